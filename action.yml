@@ -73,10 +73,6 @@ runs:
         [ "${#arguments[@]}" -gt 0 ] || arguments=(.)
         [ "$INPUT_NO_CITED" = false ] || arguments+=(--no-cited)
         [ -z "$INPUT_TIMEOUT" ] || arguments+=("--timeout=$INPUT_TIMEOUT")
-        # A report needs what --explain finds. Asking for it now lets the report use the cache.
-        if [ "$INPUT_SUMMARY" = true ] || [ -n "$INPUT_REPORT" ]; then
-          arguments+=(--explain)
-        fi
 
         status=0
         "$STABCHECK" check --format github "${arguments[@]}" || status=$?

@@ -56,7 +56,7 @@ def test_an_edit_rechecks_what_it_touches_and_no_more(project, old, new, judged)
 
 @pytest.mark.parametrize(
     ("options", "judged"),
-    [({"explain": True}, ["a", "b"]), ({"constants": {"c": Fraction(3)}}, ["a"]), ({"only": ["a"]}, [])],
+    [({"explain": True}, []), ({"constants": {"c": Fraction(3)}}, ["a"]), ({"only": ["a"]}, [])],
 )
 def test_options_are_part_of_the_key(project, options, judged):
     project.write("a.stab", FILE)

@@ -154,12 +154,6 @@ def test_a_library_theorem_that_would_close_a_step_is_named(results):
     ]
 
 
-def test_a_proved_step_is_reduced_only_on_request(results):
-    text = "theorem t given n: Nat, b: Real assume n >= 1 and b >= 0 claim (n - 1) * b / n <= b"
-    assert results(text)[0].steps[0].reduced is None
-    assert results(text, explain=True)[0].steps[0].reduced == "b / n >= 0"
-
-
 def test_a_skipped_unit_of_work_costs_its_step_alone(results):
     text = "theorem t given x: Real claim x < x + 2 proof\nhave first: x^2 >= 0\nhave second: x < x + 1\nqed"
     (result,) = results(text, skip=frozenset([1]))

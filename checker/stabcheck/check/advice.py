@@ -5,20 +5,19 @@ from functools import cached_property, partial
 
 from stabcheck.check.attempts import Attempts
 from stabcheck.check.lookup import closing_theorem
-from stabcheck.check.options import Options
-from stabcheck.check.results import StepResult
+from stabcheck.check.reductions import gap_of, reduction, simplified
+from stabcheck.check.results import Gap, StepResult
 from stabcheck.elaborate.statements import Goal, Obligation, Task, UseFact, UseTheorem
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem
 from stabcheck.kernel.smtlib import Query
-from stabcheck.prove.algebra_system import simplest
 from stabcheck.prove.context import Context
 from stabcheck.prove.reasons import reasons_for, theorem_label
 from stabcheck.prove.session import DIRECT, GLANCE, Stuck
 from stabcheck.prove.shapes import RELATIONS, difference, flatten, multiplied_out, operators, parts
-from stabcheck.terms.build import FALSE, TRUE, ZERO, add, conjunction, implies, integer, le, lt, mul, neg
+from stabcheck.terms.build import FALSE, TRUE, ZERO, conjunction, implies, integer, le, lt
 from stabcheck.terms.printing import Printer
-from stabcheck.terms.term import Term, apply, op
+from stabcheck.terms.term import Term, apply
 from stabcheck.terms.types import REAL
 from stabcheck.theory import laws
 
@@ -28,29 +27,9 @@ _MOST_SUGGESTIONS_TRIED = 10
 _SUGGESTION_SHARE = 8  # each is tried on this fraction of the least budget
 
 
-def _opposite(term: Term) -> Term:
-    """A product with a negative numeral among its factors, with that sign changed."""
-    factors = flatten("mul", term)
-    k = next(k for k, each in enumerate(factors) if each.op == "num" and each.value < 0)
-    positive = [] if factors[k].value == -1 and len(factors) > 1 else [neg(factors[k])]
-    return mul(*factors[:k], *positive, *factors[k + 1 :])
-
-
-def _balanced(relation: str, gap: Term) -> Term:
-    """0 <= gap, with its negative terms moved to the left."""
-    terms = flatten("add", gap)
-    negative = [
-        each for each in terms if any(part.op == "num" and part.value < 0 for part in flatten("mul", each))
-    ]
-    if not negative or len(negative) == len(terms):
-        return op(relation, ZERO, gap) if relation != "eq" else op(relation, gap, ZERO)
-    left = add(*[_opposite(each) for each in negative])
-    return op(relation, left, add(*[each for each in terms if each not in negative]))
-
-
 class Adviser:
-    def __init__(self, task: Task, options: Options, attempts: Attempts) -> None:
-        self.task, self.options, self.attempts = task, options, attempts
+    def __init__(self, task: Task, attempts: Attempts) -> None:
+        self.task, self.attempts = task, attempts
         self._is_theory = laws.is_theory(task.statement)
 
     @cached_property
@@ -71,8 +50,10 @@ class Adviser:
             elif isinstance(hint, UseTheorem) and hint.statement.key not in result.theorems:
                 result.unused.append(hint.statement.name)
         result.unused = list(dict.fromkeys(result.unused))
-        if (self.options.explain and not self._is_theory) or result.verdict != "proved":
+        if result.verdict != "proved":
             result.reduced = self._reduced(goal.conclusion)
+        elif not self._is_theory:
+            result.gap = self._gap(goal.conclusion)
 
     def on_refuted(self, result: StepResult, goal: Goal, context: Context) -> None:
         result.reduced = self._reduced(goal.conclusion)
@@ -110,38 +91,36 @@ class Adviser:
         return f"no model satisfies {' and '.join(names)}"
 
     def integrands(self, theorems: Sequence[Theorem], queries: Sequence[Query]) -> list[str]:
-        """The expectations in the statement and the steps; on request also those that the search made."""
+        """The expectations in the statement and the steps, and then those that the search made."""
         formulas = [self.task.statement.formula, *(each.conclusion for each in theorems)]
         means = [each for formula in formulas for each in self._means(formula)]
-        if self.options.explain:
-            found = {
-                mean
-                for query in queries
-                for f in (*query.premises, query.goal)
-                for mean in parts(f)
-                if mean.op == "expect"
-            }
-            means += sorted(found, key=lambda each: each.digest)
+        asked = {formula for query in queries for formula in (*query.premises, query.goal)}
+        made = {each for formula in asked for each in parts(formula) if each.op == "expect"}
+        means += sorted(made, key=lambda each: each.digest)
         return list(dict.fromkeys(self._printer.show(each) for each in dict.fromkeys(means)))
 
-    def _reduced(self, goal: Term) -> str | None:
-        """A comparison with everything on one side, as sympy simplifies it."""
+    def _gap(self, goal: Term) -> Gap | None:
+        """A comparison with everything on one side."""
         if goal.op not in RELATIONS or not goal.args[0].type.is_number or goal.size > _LARGEST_REDUCED:
             return None
 
-        def reduce() -> str:
+        def gap() -> Gap:
             forms = [multiplied_out(difference(goal)), self.attempts.search.normal.form(difference(goal))]
             plainest = min(
                 forms, key=lambda each: len(expand(each)) if each.size < _LARGEST_SHOWN else each.size
             )
-            return self._printer.show(_balanced(goal.op, simplest(plainest)))
+            return gap_of(goal.op, plainest, self._printer)
 
-        return self.attempts.unit("simplifying a step for display", reduce)
+        return self.attempts.unit("multiplying out a step for display", gap)
+
+    def _reduced(self, goal: Term) -> str | None:
+        gap = self._gap(goal)
+        return self.attempts.unit("simplifying a step for display", partial(reduction, gap)) if gap else None
 
     def _tidied(self, formula: Term, goal: Goal) -> Term:
         if formula is goal.conclusion or formula.op not in RELATIONS or not formula.args[0].type.is_number:
             return formula
-        return _balanced(formula.op, simplest(multiplied_out(difference(formula))))
+        return simplified(formula.op, multiplied_out(difference(formula)))
 
     def _unmet(self, stuck: Stuck) -> Term:
         search = self.attempts.search

@@ -30,7 +30,7 @@ class Job:
 def execute(
     jobs: Mapping[str, Job], request: Request, cache: Cache, progress: Progress, judge: Judge | None
 ) -> dict[str, TheoremResult]:
-    options = Options(explain=request.explain, queries=request.wants_queries)
+    options = Options(queries=request.wants_queries)
     results = _results(jobs, options, request, cache, progress, judge)
     # A claim that followed from a theorem which then failed has not been searched for a counterexample.
     final = settle(results)
@@ -77,7 +77,7 @@ def _usual_judge() -> Judge:
 
 
 def _key(identity: Identity, options: Options) -> object:
-    return ["task", identity.digest, options.explain, options.refute_only]
+    return ["task", identity.digest, options.refute_only]
 
 
 def _recall(job: Job, options: Options, cache: Cache) -> TheoremResult | None:

@@ -10,12 +10,12 @@ from typing import TypeVar
 
 from stabcheck.check.cache import content_hash
 from stabcheck.check.results import TheoremResult
+from stabcheck.check.runs import Place
 from stabcheck.elaborate.statements import Statement, Task
 from stabcheck.errors import Span
 from stabcheck.terms.term import Term
 from stabcheck.terms.types import Type
 
-Place = tuple[str, int, int]  # file, line, column
 T = TypeVar("T")
 
 _LINE_MENTION = re.compile(r"(?<=\bline )[0-9]+")

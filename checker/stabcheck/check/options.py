@@ -10,7 +10,6 @@ Journal = Callable[[int, str], None]
 
 @dataclass(frozen=True)
 class Options:
-    explain: bool = False  # give sympy's reduction for proved steps too
     queries: bool = False  # keep the SMT-LIB text of the queries that the kernel accepted
     refute_only: bool = False  # do not prove: only look for a model that breaks the claim
     skip: frozenset[int] = frozenset()  # the units of work to give up on at once

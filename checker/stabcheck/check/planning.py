@@ -11,10 +11,10 @@ from stabcheck.check.execution import Job
 from stabcheck.check.faults import describe_fault
 from stabcheck.check.identity import Identifier
 from stabcheck.check.results import TheoremResult
-from stabcheck.check.runs import Problem, Request
+from stabcheck.check.runs import Parts, Place, Problem, Request
 from stabcheck.check.units import ABSENT, FOLDER, PRELUDE, Input, Unit
 from stabcheck.elaborate.layout import Location, locate
-from stabcheck.elaborate.project import Loader, Module
+from stabcheck.elaborate.project import Loader
 from stabcheck.elaborate.statements import Task
 from stabcheck.errors import InputError
 from stabcheck.syntax.limits import FILE_BYTES
@@ -27,6 +27,7 @@ class _WatchfulLoader(Loader):
     def __init__(self, request: Request) -> None:
         super().__init__(request.constants, {Path(path): text for path, text in request.sources.items()})
         self.was_read: dict[Path, Input] = {}
+        self.resolved: dict[str, str] = {}  # the path of each file that a span may name
         self.missed: dict[Input, None] = {}
 
     def read(self, location: Location) -> tuple[Item, ...]:
@@ -34,6 +35,7 @@ class _WatchfulLoader(Loader):
         # The text as it was parsed, since the file may be saved again during the run.
         found = content_hash(self.source(location.shown).text)
         self.was_read[location.path] = Input(location.shown, str(location.path), found)
+        self.resolved[location.shown] = str(location.path)
         return items
 
     def exists(self, location: Location) -> bool:
@@ -79,7 +81,11 @@ class Planner:
             tasks = module.tasks()
         axes = module.axes
         tasks = [task for task in tasks if _is_chosen(task.statement.conventions, axes, request.conventions)]
-        keys = [self._add_job(task) for task in self._with_support(tasks)]
+        needed = self._with_support(tasks)
+        keys = [*map(self._add_job, needed)]
+        locations = [*map(locate, module.files)]
+        read = [self._loader.was_read[location.path] for location in locations]
+        homes = {each.name: str(each.location.path) for each in module.closure()}
         return Unit(
             path,
             theorems=module.theorem_names,
@@ -88,8 +94,20 @@ class Planner:
             warnings=[*map(self._problem, module.warnings)],
             asked=keys[: len(tasks)],
             supporting=keys[len(tasks) :],
-            inputs=self._inputs(module) if self._identifier else [],
+            inputs=[*read, *self._not_found(locations)],
+            parts={task.statement.key: self._parts(task, homes[task.statement.module]) for task in needed},
+            imports={homes[each.name]: [homes[m.name] for m in each.imports] for each in module.closure()},
+            texts={path: self._loader.source(shown).text for shown, path, _ in read},
         )
+
+    def _parts(self, task: Task, home: str) -> Parts:
+        def place(node: Item) -> Place:
+            return self._loader.resolved[node.span.file], node.span.line, node.span.column
+
+        outline = self._loader.outlines[task.statement.key]
+        settings, definitions = [*map(place, outline.settings)], [*map(place, outline.definitions)]
+        proof = place(outline.proof) if outline.proof else None
+        return Parts(home, place(outline.theorem), proof, settings, definitions)
 
     def _with_support(self, tasks: list[Task]) -> list[Task]:
         """These tasks, then those of all the theorems that they name, at any depth."""
@@ -109,13 +127,10 @@ class Planner:
             self.jobs[key] = Job(pickle.dumps(task), identity, _without_a_verdict(task))
         return key
 
-    def _inputs(self, module: Module) -> list[Input]:
-        inputs = []
-        for location in map(locate, module.files):
-            inputs.append(self._loader.was_read[location.path])
-            if location.folder == "proofs":  # which restricts a file only if theorems/ stands beside it
-                inputs.append(_not_a_file(locate(location.across("theorems").path.parent)))
-        return [*inputs, *self._loader.missed]
+    def _not_found(self, read: Sequence[Location]) -> list[Input]:
+        # proofs/ restricts a file only if theorems/ stands beside it.
+        folders = [each.across("theorems").path.parent for each in read if each.folder == "proofs"]
+        return [*(_not_a_file(locate(folder)) for folder in folders), *self._loader.missed]
 
     def _problem(self, error: InputError) -> Problem:
         span = error.span

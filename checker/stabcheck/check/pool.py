@@ -80,10 +80,14 @@ class Pool(Generic[Tag]):
         """Ask for `function(*args, journal)`. This may be done while `outcomes` is being read."""
         self._waiting.append((tag, framed(pickle.dumps((function, args)))))
 
+    def start(self) -> None:
+        """Set as many calls going as there is room for, without waiting for any."""
+        while self._waiting and len(self._busy) < self._size:
+            self._begin(*self._waiting.popleft())
+
     def outcomes(self) -> Iterator[tuple[Tag, Outcome]]:
         while self._waiting or self._busy:
-            while self._waiting and len(self._busy) < self._size:
-                self._begin(*self._waiting.popleft())
+            self.start()
             ready = self._wait()
             for process, call in list(self._busy.items()):
                 if process in ready:

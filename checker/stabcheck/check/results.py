@@ -7,6 +7,8 @@ Verdict = Literal["proved", "refuted", "undefined", "unproved", "conditional", "
 
 # A model as `models/` describes it: JSON data, in the user's names.
 ModelData = dict[str, Any]
+# A comparison with everything on one side, as `reductions.py` describes it: JSON data too.
+Gap = list[Any]
 
 
 @dataclass
@@ -28,6 +30,7 @@ class StepResult:
     advice: list[str] = field(default_factory=list)
     counterexample: ModelData | None = None
     aliases: list[str] = field(default_factory=list)  # what else `used` may call it: its chain's label
+    gap: Gap | None = field(default=None, repr=False)  # of a proved step, to find `reduced` from on request
 
     @property
     def names(self) -> list[str]:

@@ -6,6 +6,7 @@ The parser, the prover and the workers are imported only once the cache has fail
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +34,8 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
 
     paths, errors = unit_paths(request)
     recalled = {path: unit for path in paths if (unit := unit_cache.get(path))}
-    planned, jobs = _plan([path for path in paths if path not in recalled], request, cache)
+    as_read = replace(request, sources={str(path): text for path, text in unit_cache.texts.items()})
+    planned, jobs = _plan([path for path in paths if path not in recalled], as_read, cache)
     found = [recalled.get(path) or planned[path] for path in paths]
     units = [each for each in found if isinstance(each, Unit)]
     run = Run(
@@ -55,6 +57,11 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
             unit.results = {key: results[key] for key in unit.keys}
             unit_cache.put(unit)
     _collect(units, request, run)
+    if request.explain:
+        from stabcheck.check.explaining import explaining
+
+        with explaining(run, request):
+            pass
     if request.wants_queries:
         _hand_over_queries(request, run, progress)
     return run
@@ -88,6 +95,9 @@ def _collect(units: Sequence[Unit], request: Request, run: Run) -> None:
         if unit.path == PRELUDE:
             run.prelude = list(final.values())
             continue
+        run.parts |= unit.parts
+        for path, file in unit.files.items():
+            run.files.setdefault(path, file)
         for key in unit.asked:
             asked.setdefault(key, final[key])
             final[key].citation_refused = bool(final[key].cites) and not request.allow_cited

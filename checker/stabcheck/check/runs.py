@@ -18,6 +18,8 @@ AS_EXPECTED, NOT_AS_EXPECTED, BAD_INPUT = 0, 1, 2
 # Called with what is being done, how many are finished, and how many there are.
 Progress = Callable[[str, int, int], None]
 
+Place = tuple[str, int, int]  # file, line, column
+
 
 @dataclass(frozen=True)
 class Request:
@@ -71,6 +73,24 @@ class Recheck(NamedTuple):
         return self.agreed + self.no_answer + len(self.disagreements)
 
 
+class File(NamedTuple):
+    """One that was checked. Wherever files are told apart, it is by their resolved paths."""
+
+    shown: str  # as messages and results name it
+    text: str
+    imports: Sequence[str]  # with those of its file of proofs
+
+
+class Parts(NamedTuple):
+    """Where a theorem, and all that its statement reaches, is written."""
+
+    module: str  # the file of statements, also for a helper
+    theorem: Place
+    proof: Place | None
+    settings: Sequence[Place]  # each after those that it includes
+    definitions: Sequence[Place]
+
+
 @dataclass
 class Run:
     errors: list[Problem] = field(default_factory=list)
@@ -80,6 +100,8 @@ class Run:
     supporting: list[TheoremResult] = field(default_factory=list)  # the rest of what they rest on
     prelude: list[TheoremResult] = field(default_factory=list)  # checked only with the library
     recheck: Recheck | None = None
+    files: dict[str, File] = field(default_factory=dict, repr=False)
+    parts: dict[str, Parts] = field(default_factory=dict, repr=False)  # by the key of a result
 
     @property
     def status(self) -> int:

@@ -37,7 +37,7 @@ class _Check:
     def __init__(self, task: Task, options: Options, journal: Journal) -> None:
         self.task, self.statement, self.options = task, task.statement, options
         self.attempts = Attempts(task, options, journal)
-        self.adviser = Adviser(task, options, self.attempts)
+        self.adviser = Adviser(task, self.attempts)
         self.walk = Walk(task, self.attempts, self.adviser)
         self.facts = {each: _fact(each) for each in self.statement.assumptions}
         self.is_theory = laws.is_theory(self.statement)

@@ -4,14 +4,12 @@ A unit whose inputs have not changed comes out of the cache whole, without being
 """
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stabcheck.check.cache import Cache, content_hash
 from stabcheck.check.results import TheoremResult
-from stabcheck.check.runs import Problem, Request
+from stabcheck.check.runs import File, Parts, Problem, Request
 from stabcheck.elaborate.layout import library_root, locate
 from stabcheck.errors import InputError
 from stabcheck.syntax.source import Source, read_source
@@ -42,35 +40,32 @@ class Unit:
     supporting: list[str] = field(default_factory=list)
     axioms: list[str] = field(default_factory=list)  # only a proof in the prelude can name one
     results: dict[str, TheoremResult] = field(default_factory=dict)  # each still assuming what it uses
+    parts: dict[str, Parts] = field(default_factory=dict)
+    imports: dict[str, list[str]] = field(default_factory=dict)  # of each module, by resolved paths
+    texts: dict[str, str] = field(default_factory=dict)  # of the inputs; the cache holds only their hashes
 
     @property
     def keys(self) -> list[str]:
         return self.asked + self.supporting
 
-
-def _observe(shown: str, texts: Mapping[Path, str]) -> Input:
-    """What lies at a path now. `texts` stand in for files, by their resolved paths."""
-    path = locate(shown).path
-    try:
-        if path in texts:
-            found = content_hash(Source(texts[path], shown).text)
-        elif os.path.isfile(path):
-            found = content_hash(read_source(path, shown).text)
-        else:
-            found = FOLDER if os.path.isdir(path) else ABSENT
-    except InputError:
-        found = "unreadable"
-    return Input(shown, str(path), found)
+    @property
+    def files(self) -> dict[str, File]:
+        return {
+            path: File(shown, self.texts[path], self.imports.get(path, []))
+            for shown, path, _ in self.inputs
+            if path in self.texts
+        }
 
 
 class UnitCache:
     def __init__(self, cache: Cache, request: Request) -> None:
         self._cache = cache
-        self._texts = {locate(path).path: text for path, text in request.sources.items()}
+        # What stands in for files, and what has been read: a run sees one text of each, even if it is saved.
+        self.texts = {locate(path).path: text for path, text in request.sources.items()}
         self._observed: dict[str, Input] = {}
-        self._explain = request.explain
+        self._read: dict[str, str] = {}
         constants = {name: str(value) for name, value in request.constants.items()}
-        self._options = [sorted(request.only), sorted(request.conventions), constants, request.explain]
+        self._options = [sorted(request.only), sorted(request.conventions), constants]
 
     def get(self, path: str) -> Unit | None:
         data = self._cache.get(self._key(path))
@@ -82,19 +77,40 @@ class UnitCache:
             return None
         unit.warnings = [Problem(*each) for each in data["warnings"]]
         unit.results = {key: TheoremResult.from_data(each) for key, each in data["results"].items()}
+        unit.parts = {key: _parts(*each) for key, each in data["parts"].items()}
+        unit.texts = {path: self._read[path] for _, path, _ in unit.inputs if path in self._read}
         return unit
 
     def put(self, unit: Unit) -> None:
         if self._cache.enabled and all(result.complete for result in unit.results.values()):
             results = {key: result.to_data() for key, result in unit.results.items()}
-            self._cache.put(self._key(unit.path), vars(unit) | {"results": results})
+            self._cache.put(self._key(unit.path), vars(unit) | {"results": results, "texts": {}})
 
     def _is_unchanged(self, before: Input) -> bool:
         if before.shown not in self._observed:
-            self._observed[before.shown] = _observe(before.shown, self._texts)
+            self._observed[before.shown] = self._observe(before.shown)
         return self._observed[before.shown] == before
+
+    def _observe(self, shown: str) -> Input:
+        """What lies at a path now."""
+        path = locate(shown).path
+        if path not in self.texts and not os.path.isfile(path):
+            return Input(shown, str(path), FOLDER if os.path.isdir(path) else ABSENT)
+        try:
+            source = Source(self.texts[path], shown) if path in self.texts else read_source(path, shown)
+        except InputError:
+            return Input(shown, str(path), "unreadable")
+        self.texts[path] = self._read[str(path)] = source.text
+        return Input(shown, str(path), content_hash(source.text))
 
     def _key(self, path: str) -> object:
         if path == PRELUDE:
-            return ["prelude", self._explain]
+            return "prelude"
         return ["file", path, str(locate(path).path), str(library_root()), self._options]
+
+
+def _parts(module: str, theorem: Any, proof: Any, settings: Any, definitions: Any) -> Parts:
+    """From JSON, which has lists in place of tuples."""
+    return Parts(
+        module, tuple(theorem), proof and tuple(proof), [*map(tuple, settings)], [*map(tuple, definitions)]
+    )

@@ -33,6 +33,7 @@ class Loader:
         self.constants = dict(constants or {})
         self.notes = Notes()
         self.made: dict[str, Task] = {}
+        self.outlines: dict[str, Outline] = {}  # of the tasks in `made`
         self._texts = {locate(path).path: text for path, text in (sources or {}).items()}
         self._modules: dict[Path, Module] = {}
         self._opening: list[Location] = []
@@ -125,7 +126,7 @@ class Module:
         self.path = Path(location.shown)
         self.name = f"library/{location.path.stem}" if location.is_bundled else str(location.path)
         self._loader = loader
-        self._home = Home(self.name, loader.notes, loader.made, self._attach_proofs)
+        self._home = Home(self.name, loader.notes, loader.made, loader.outlines, self._attach_proofs)
         self._imports: dict[str, tuple[Module, tree.Name]] = {}
         self._locations: list[Location] = []
         self._contents: list[Contents] = []
@@ -166,7 +167,7 @@ class Module:
     @property
     def files(self) -> list[Path]:
         """Every file that its meaning depends on."""
-        return [Path(location.shown) for module in self._closure() for location in module._locations]
+        return [Path(location.shown) for module in self.closure() for location in module._locations]
 
     @property
     def items(self) -> dict[str, tuple[tree.Item, ...]]:
@@ -226,7 +227,8 @@ class Module:
                         contents.check(declared)
         self._is_checked = True
 
-    def _closure(self) -> list[Module]:
+    def closure(self) -> list[Module]:
+        """This module and all that it imports, at any depth."""
         modules = [self]
         for module in modules:
             modules += [each for each in module.imports if each not in modules]
@@ -234,7 +236,7 @@ class Module:
 
     def _refuse_circle(self) -> None:
         """Bundled proofs are read late, when a circle through them no longer shows in the loader."""
-        for module in self._closure():
+        for module in self.closure():
             if self.name in module._imports:
                 name = module._imports[self.name][1]
                 raise InputError(f"imports go round in a circle through `{name.text}`", name.span)
@@ -281,7 +283,7 @@ def elaborate_theory(text: str, file: str, first_line: int = 1) -> list[Task]:
 
     notes = Notes()
     source = notes.sources[file] = Source(text, file, first_line)
-    contents = Contents(Home(file, notes, {}, lambda: None, theory=True), Scope(), under_proofs=False)
+    contents = Contents(Home(file, notes, {}, {}, lambda: None, theory=True), Scope(), under_proofs=False)
     with _room_for_deep_terms(file):
         contents.read(parse(source), imported)
         return [task for theorem in contents.theorems.values() for task in theorem.elaborate({}).tasks]

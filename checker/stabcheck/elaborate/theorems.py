@@ -29,6 +29,7 @@ class Home(NamedTuple):
     name: str
     notes: Notes
     tasks: dict[str, Task]  # every task made so far, by key
+    outlines: dict[str, Outline]  # by the same keys
     attach_proofs: Callable[[], None]  # reads the module's proof file, if it has one that is not yet read
     theory: bool = False
 
@@ -111,7 +112,9 @@ class DeclaredTheorem:
         tasks = [each.task(chosen, verdict) for each, chosen, verdict in rows]
         tasks = [self.home.tasks.setdefault(task.statement.key, task) for task in tasks]
         signatures = [each.signature(task.statement) for each, task in zip(passes, tasks, strict=True)]
-        return Elaborated(axes, pins, tasks, signatures, self._outline(passes))
+        outline = self._outline(passes)
+        self.home.outlines.update((task.statement.key, outline) for task in tasks)
+        return Elaborated(axes, pins, tasks, signatures, outline)
 
     def _pins(self) -> tuple[dict[str, Axis], dict[str, str]]:
         under = conventions.condition(self.node.under, self.scope, self.home.notes.references)

@@ -4,11 +4,13 @@ Nothing here is trusted. sympy sees generated symbols only, never the user's tex
 only when it is needed.
 """
 
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from stabcheck.kernel.polynomial import constant, expand
+from stabcheck.kernel.polynomial import Monomial, Polynomial, constant, expand
+from stabcheck.prove.shapes import multiplied_out
 from stabcheck.terms.build import ONE, div, real
 from stabcheck.terms.term import Term, num, op, subterms
 from stabcheck.terms.types import REAL
@@ -96,15 +98,38 @@ def simplest(number: Term) -> Term:
     """A real over one denominator, with common factors taken out."""
     if number.size > _LARGEST_TERM * 4 or not 1 <= len(expand(number)) <= _MOST_MONOMIALS or not number.args:
         return number
+    may_factor = _may_factor(expand(number))
+    if not may_factor and not any(map(_may_cancel, expand(number))):
+        return multiplied_out(number)
     translation = _Translation()
     try:
         sympy, expression = translation.sympy, translation.expression(number)
-        forms = [expression]
-        if len(expand(number)) <= _MOST_FACTORED and len(expression.free_symbols) <= _MOST_FACTORED:
-            forms.append(sympy.factor(expression))
-        return translation.term(min(forms, key=sympy.count_ops))
+        if may_factor and len(expression.free_symbols) <= _MOST_FACTORED:
+            expression = min(expression, sympy.factor(expression), key=sympy.count_ops)
+        return translation.term(expression)
     except _FAILURES:
         return number
+
+
+def _may_cancel(monomial: Monomial) -> bool:
+    """Is it more than a product of unknowns over other unknowns? If not, sympy need not even be loaded."""
+    atoms = {atom for atom, _ in monomial}
+    divisors = {atom.args[0] for atom in atoms if atom.op == "inv"}
+    compound = any(each.op in ("pow", "exp", "log", "sqrt") for each in atoms)
+    return compound or any(each in atoms or each.args for each in divisors)
+
+
+def _may_factor(polynomial: Polynomial) -> bool:
+    """Factoring is slow, and pointless for `x * m + q` where x is in neither, and m shares nothing with q."""
+    powers = [each for monomial in polynomial for each in monomial]
+    terms_with = Counter(atom for atom, _ in powers)
+    if not 2 <= len(polynomial) <= _MOST_FACTORED:
+        return False
+    if len(polynomial) in terms_with.values() or any(
+        a.op == "inv" and a.args[0].op == "add" for a, _ in powers
+    ):
+        return True
+    return not any(power == terms_with[atom] == 1 and atom.op != "inv" for atom, power in powers)
 
 
 def closed_form(summand: Term, index: Term, low: Term, high: Term) -> Term | None:

@@ -12,11 +12,11 @@ from typing import NamedTuple, TypeVar
 
 from stabcheck.check.results import StepResult, TheoremResult
 from stabcheck.check.runs import Request, Run
-from stabcheck.elaborate.project import Module, Outline
-from stabcheck.errors import InputError, Span
+from stabcheck.check.units import PRELUDE
+from stabcheck.errors import Span
 from stabcheck.report.paths import Paths
 from stabcheck.report.proof_lines import Line, proof_lines
-from stabcheck.report.sources import Sources
+from stabcheck.report.sources import Sources, Written
 from stabcheck.report.statements import Clause, clauses
 from stabcheck.report.trust import Law, Trust, trust
 from stabcheck.report.typeset.names import confusable
@@ -35,11 +35,11 @@ class Setting(NamedTuple):
 
 @dataclass(eq=False)
 class Entry:
-    """One theorem. A lemma of the prelude is listed only if it fails, and then has no outline."""
+    """One theorem. A lemma of the prelude is listed only if it fails, and then is not written out."""
 
     columns: list[TheoremResult]
     anchor: str
-    outline: Outline | None
+    written: Written | None
     number: str = ""
     comment: str = ""
     proof_comment: str = ""
@@ -63,7 +63,7 @@ class Entry:
 
     @property
     def is_cited(self) -> bool:
-        return self.outline is not None and self.outline.theorem.kind == "cited"
+        return self.written is not None and self.written.theorem.kind == "cited"
 
     @property
     def proved(self) -> list[TheoremResult]:
@@ -173,44 +173,38 @@ class Document:
         return found
 
 
-def document(run: Run, sources: Sources) -> Document:
-    originals = [*run.results, *run.supporting]
-    modules = {file: sources.module(file) for file in dict.fromkeys(each.file for each in originals) if file}
+def document(run: Run, request: Request, sources: Sources) -> Document:
     paths = Paths(run, sources.read)
-    prelude = {result.key for result in run.prelude}
-    homes = [None if each.key in prelude else modules[each.file] or _unreadable(each) for each in originals]
-    run = paths.run(run)
-
-    builder = _Builder(sources)
-    for module, result in zip(homes, (*run.results, *run.supporting), strict=True):
-        builder.add(module, result)
-    chapters = builder.chapters(paths, {result.key for result in run.results})
+    shown = paths.run(run)
+    builder = _Builder(run, sources)
+    for result, renamed in zip(
+        (*run.results, *run.supporting), (*shown.results, *shown.supporting), strict=True
+    ):
+        builder.add(result.key, renamed)
+    chapters = builder.chapters(paths, {result.key for result in shown.results})
     asked = [chapter.name for chapter in chapters if chapter.is_asked]
-    request = sources.request
     title = " and ".join(asked) if len(asked) <= 2 else f"{len(asked)} files"
     if request.library and not request.paths:
         title = "The stabcheck library"
-    return Document(title or "Nothing was checked", run, request, chapters, trust(run, sources, paths))
-
-
-def _unreadable(result: TheoremResult) -> Module:
-    raise InputError(f"`{result.file}` can no longer be read as it was checked", hint="check it again")
+    return Document(title or "Nothing was checked", shown, request, chapters, trust(shown, request, paths))
 
 
 class _Builder:
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
-        self._entries: dict[Module | None, dict[str, Entry]] = {}
+    def __init__(self, run: Run, sources: Sources) -> None:
+        self._files, self._parts, self._sources = run.files, run.parts, sources
+        self._entries: dict[str, dict[str, Entry]] = {}  # by module, then by name
         self._by_key: dict[str, Entry] = {}
         self._anchors: Counter[str] = Counter()
         self._settings: dict[Span, Setting] = {}
         self._defined: set[Span] = set()
 
-    def add(self, module: Module | None, result: TheoremResult) -> None:
+    def add(self, key: str, result: TheoremResult) -> None:
+        """`key` is the one that the run gave it, before paths were shortened."""
+        module = self._parts[key].module if key in self._parts else PRELUDE
         entries = self._entries.setdefault(module, {})
         if result.theorem not in entries:
-            outline = self._sources.outline(module, result) if module else None
-            entries[result.theorem] = Entry([], self._anchor("theorem", result.theorem), outline)
+            written = None if module == PRELUDE else self._sources.written(key)
+            entries[result.theorem] = Entry([], self._anchor("theorem", result.theorem), written)
         entries[result.theorem].columns.append(result)
         self._by_key[result.key] = entries[result.theorem]
 
@@ -219,14 +213,13 @@ class _Builder:
             keys = [key for column in entry.columns for key in keys_used(column)]
             entry.uses = list(dict.fromkeys(self._by_key[key] for key in keys if key in self._by_key))
         chapters = []
-        for module in _needs_first(
-            sorted(self._entries, key=self._rank), lambda each: each.imports if each else []
-        ):
+        for module in _needs_first(sorted(self._entries, key=self._rank), self._imports):
             if own := list(self._entries.get(module, {}).values()):
                 # A helper comes just before the first theorem that needs it.
                 entries = [each for each in _needs_first(own, lambda entry: entry.uses) if each in own]
-                name = paths.name(module.location.shown) if module else own[0].first.file
-                introduction = self._sources.introduction(module) if module else ""
+                file = self._files.get(module)
+                name = paths.name(file.shown) if file else own[0].first.file
+                introduction = self._sources.introduction(file.shown) if file else ""
                 is_asked = any(column.key in asked for entry in own for column in entry.columns)
                 chapters.append(Chapter(name, self._anchor("file", name), introduction, entries, is_asked))
         chapters.sort(key=lambda chapter: not chapter.is_asked)
@@ -236,10 +229,13 @@ class _Builder:
                 self._fill(entry)
         return chapters
 
-    def _rank(self, module: Module | None) -> tuple[bool, int]:
+    def _imports(self, module: str) -> Sequence[str]:
+        return () if module == PRELUDE else self._files[module].imports
+
+    def _rank(self, module: str) -> tuple[bool, int]:
         """Files in which conventions matter come first, and of those the ones that need least."""
         varies = any(len(entry.columns) > 1 for entry in self._entries[module].values())
-        return not varies, len(module.files) if module and varies else 0
+        return not varies, len(_needs_first([module], self._imports)) if varies else 0
 
     def _anchor(self, kind: str, name: str) -> str:
         """Unique, and plain enough for an id in HTML and a label in LaTeX."""
@@ -248,25 +244,25 @@ class _Builder:
         return plain if self._anchors[plain] == 1 else f"{plain}--{self._anchors[plain]}"
 
     def _fill(self, entry: Entry) -> None:
-        outline, comment = entry.outline, self._sources.comment
-        if outline is None:
+        written, comment = entry.written, self._sources.comment
+        if written is None:
             entry.lines = proof_lines(None, None, entry.columns, self._sources)
             return
-        theorem, proof = outline.theorem, outline.proof
+        theorem, proof = written.theorem, written.proof
         entry.comment, entry.proof_comment = comment(theorem.span), comment(proof.span) if proof else ""
-        entry.literal = confusable([theorem, outline.settings, outline.definitions, proof])
+        entry.literal = confusable([theorem, written.settings, written.definitions, proof])
         entry.clauses = clauses(theorem.clauses, comment)
         entry.lines = proof_lines(
             None if entry.is_cited else theorem.claim, proof, entry.columns, self._sources
         )
-        for node in outline.settings:
+        for node in written.settings:
             if node.span not in self._settings:
                 anchor, own = self._anchor("setting", node.name.text), clauses(node.clauses, comment)
                 self._settings[node.span] = Setting(node, anchor, comment(node.span), own, entry.anchors)
                 self._defined |= {clause.span for clause in node.clauses}
                 entry.new_settings.append(self._settings[node.span])
             entry.anchors[node.name.text] = self._settings[node.span].anchor
-        outside = [node for node in outline.definitions if node not in theorem.clauses]
+        outside = [node for node in written.definitions if node not in theorem.clauses]
         outside.sort(key=lambda node: (node.span.file, node.span.line, node.span.column))
         entry.definitions = clauses(outside)
         entry.new_definitions = clauses([node for node in outside if node.span not in self._defined], comment)

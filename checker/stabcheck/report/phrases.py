@@ -52,7 +52,6 @@ SENTENCES = {
         "separable Hilbert spaces. That is not checked. Those of a lemma are meant at the values where it is "
         "applied."
     ),
-    "unexplained": "This run did not record the expectations that the search for a proof introduced.",
     "prelude_integrands": "Those inside the proofs of the prelude are listed only with the library.",
 }
 

@@ -74,7 +74,7 @@ def proof_lines(
     for line in lines:
         facts = [_facts(step, line.number, numbers) if step else None for step in line.results]
         line.remarks = [Remark(*each) for each in _agreed(facts, columns)]
-        line.reductions = _agreed([step.reduced if step else None for step in line.results], columns)
+        line.reductions = _agreed([step and wording.reduction(step) for step in line.results], columns)
     return lines
 
 

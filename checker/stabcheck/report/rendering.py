@@ -31,6 +31,13 @@ def render(template: str, **values: object) -> str:
     return _environment(os.path.splitext(template)[1]).get_template(f"{template}.jinja").render(values)
 
 
+def compile_templates(ending: str) -> None:
+    """`render` would do it, but this can be done while the values are still awaited."""
+    environment = _environment(ending)
+    for name in environment.list_templates(filter_func=lambda name: name.endswith(f"{ending}.jinja")):
+        environment.get_template(name)
+
+
 @cache
 def _environment(ending: str) -> Environment:
     @pass_context  # which keeps Jinja from escaping a constant as HTML first

@@ -1,68 +1,64 @@
-"""The files of a run, read once, so that the text that is typeset and hashed is the text that was checked."""
+"""The syntax trees of the texts that a run checked, whatever has become of their files since."""
 
-from contextlib import suppress
-from dataclasses import replace
 from itertools import takewhile
-from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from stabcheck.check.results import TheoremResult
-from stabcheck.check.runs import Request
-from stabcheck.check.selection import unit_paths
-from stabcheck.elaborate.layout import locate
-from stabcheck.elaborate.project import Loader, Module, Outline
-from stabcheck.errors import InputError, Span
+from stabcheck.check.runs import Place, Run
+from stabcheck.errors import Span
+from stabcheck.syntax import tree
+from stabcheck.syntax.parser import parse
 from stabcheck.syntax.source import Source
-from stabcheck.syntax.tree import Theorem
+
+Node = TypeVar("Node")
+
+
+class Written(NamedTuple):
+    """A theorem as its author wrote it, with what its statement reaches."""
+
+    theorem: tree.Theorem
+    settings: tuple[tree.Setting, ...]
+    definitions: tuple[tree.Def, ...]
+    proof: tree.Proof | None
+    text: str
 
 
 class Sources:
-    def __init__(self, request: Request) -> None:
-        self.request = request
-        self._loader = Loader(request.constants, {Path(path): text for path, text in request.sources.items()})
-        for path in filter(None, unit_paths(request)[0]):
-            self.module(path)
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.read: dict[str, Source] = {}  # by the name that spans give the file
+        self._nodes: dict[Place, object] = {}
+        for path, file in run.files.items():
+            source = self.read[file.shown] = Source(file.text, file.shown)
+            for item in parse(source):
+                clauses = item.clauses if isinstance(item, tree.Setting | tree.Theorem) else ()
+                self._nodes |= {(path, each.span.line, each.span.column): each for each in (item, *clauses)}
 
-    @property
-    def read(self) -> dict[str, Source]:
-        return self._loader.notes.sources
-
-    def pinned(self) -> Request:
-        """The request, with these texts in place of files that may be saved again meanwhile."""
-        texts = {file: source.text for file, source in self.read.items()}
-        return replace(self.request, sources={**self.request.sources, **texts})
-
-    def module(self, file: str) -> Module | None:
-        """None for a file that cannot be read, which the run reports."""
-        with suppress(InputError):
-            module = self._loader.load(file)
-            if module.files:  # asking reads the proofs of all that it imports
-                return module
-        return None
-
-    def outline(self, module: Module, result: TheoremResult) -> Outline:
-        outline = module.outline(result.theorem) if result.theorem in module.theorem_names else None
-        if outline is None or not self._agrees(outline.theorem, result):
-            raise InputError(f"`{result.file}` has changed since it was checked", hint="check it again")
-        return outline
-
-    def _agrees(self, theorem: Theorem, result: TheoremResult) -> bool:
-        claim = self.read[theorem.span.file].one_line(theorem.claim.span)
-        checked = (step.text for step in result.steps if step.kind in ("claim", "qed"))
-        return theorem.span.line == result.line and all(text == claim for text in checked)
+    def written(self, key: str) -> Written:
+        parts = self._run.parts[key]
+        theorem = self._node(tree.Theorem, parts.theorem)
+        return Written(
+            theorem,
+            tuple(self._node(tree.Setting, place) for place in parts.settings),
+            tuple(self._node(tree.Def, place) for place in parts.definitions),
+            parts.proof and self._node(tree.Proof, parts.proof),
+            self.read[theorem.span.file].excerpt(theorem.span),
+        )
 
     def comment(self, span: Span) -> str:
         """The comment above what starts a line."""
         source = self.read[span.file]
         return "" if source.lines[span.line - 1][: span.column - 1].strip() else source.comment_above(span)
 
-    def introduction(self, module: Module) -> str:
+    def introduction(self, file: str) -> str:
         """The comment that opens a file, unless it belongs to the item beneath it."""
-        lines = self.read[module.location.shown].lines
+        lines = self.read[file].lines
         opening = list(takewhile(lambda line: line.startswith("#"), lines))
         following = "".join(lines[len(opening) : len(opening) + 1])
         if following.strip() and not following.startswith(("import", "convention")):
             return ""
         return "\n".join(line.lstrip("#").removeprefix(" ") for line in opening)
 
-    def distinct(self) -> list[Source]:
-        return list({locate(file).path: source for file, source in reversed(self.read.items())}.values())
+    def _node(self, kind: type[Node], place: Place) -> Node:
+        node = self._nodes[place]
+        assert isinstance(node, kind)
+        return node

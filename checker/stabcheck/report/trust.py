@@ -7,10 +7,9 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from stabcheck.check.results import TheoremResult
-from stabcheck.check.runs import Run
+from stabcheck.check.runs import Request, Run
 from stabcheck.report import wording
 from stabcheck.report.paths import Paths
-from stabcheck.report.sources import Sources
 from stabcheck.report.statements import Clause, clauses
 from stabcheck.syntax import tree
 from stabcheck.syntax.parser import parse
@@ -48,7 +47,7 @@ class Trust(NamedTuple):
     digest: str  # of the list of those, as sha256sum prints it
 
 
-def trust(run: Run, sources: Sources, paths: Paths) -> Trust:
+def trust(run: Run, request: Request, paths: Paths) -> Trust:
     proved = {result.theorem: result for result in run.prelude if result.verdict == "proved"}
     used = list({name for result in (*run.results, *run.supporting) for name in result.axioms})
     for name in used:
@@ -56,7 +55,7 @@ def trust(run: Run, sources: Sources, paths: Paths) -> Trust:
             used += set(_basis(proved[name])[1]).difference(used)
     axioms = _laws(laws.FOUNDATIONS, {})
     lemmas = [law for law in _laws(laws.PRELUDE, proved) if law.name in used]
-    files = dict(sorted((paths.name(each.file), _sha256(each.text)) for each in sources.distinct()))
+    files = dict(sorted((paths.name(each.shown), _sha256(each.text)) for each in run.files.values()))
     return Trust(
         axioms=[law for law in axioms if law.name in used],
         other_axioms=[law for law in axioms if law.name not in used],
@@ -64,7 +63,7 @@ def trust(run: Run, sources: Sources, paths: Paths) -> Trust:
         unchecked=[law.name for law in lemmas if law.name not in proved],
         preface=re.sub(r"(?m)^# ?", "", laws.source(laws.FOUNDATIONS).partition("\n\n")[0]),
         versions=_versions(run),
-        options=_options(sources),
+        options=_options(request),
         files=files,
         digest=_sha256("".join(f"{digest}  {name}\n" for name, digest in files.items())),
     )
@@ -92,8 +91,7 @@ def _versions(run: Run) -> dict[str, str]:
     }
 
 
-def _options(sources: Sources) -> list[str]:
-    request = sources.request
+def _options(request: Request) -> list[str]:
     return [
         *(f"--only {name}" for name in sorted(request.only)),
         *(f"--convention {name}" for name in sorted(request.conventions)),

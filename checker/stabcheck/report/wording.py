@@ -32,11 +32,19 @@ def is_break(step: StepResult) -> bool:
     return step.verdict not in ("proved", "conditional")
 
 
+def reduction(step: StepResult) -> str | None:
+    """What it reduces to, unless that is what was written, or the end of it after `forall` or `=>`."""
+    if step.reduced is None:
+        return None
+    before = step.text.removesuffix(step.reduced)
+    return None if not before or (before != step.text and before.endswith((". ", "=> "))) else step.reduced
+
+
 def step_findings(step: StepResult) -> list[str]:
     """What is known about a step that did not go through."""
     findings = [f"left to show: {goal}" for goal in step.remaining if goal != step.text]
-    if step.reduced and not step.text.endswith(step.reduced):
-        findings.append(f"reduces to: {step.reduced}")
+    if reduced := reduction(step):
+        findings.append(f"reduces to: {reduced}")
     return findings + step.advice
 
 

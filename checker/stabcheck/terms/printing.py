@@ -52,9 +52,20 @@ class Printer:
 
     def show_all(self, terms: Sequence[Term]) -> list[str]:
         """Terms that will be read side by side: a free variable has the same name in all."""
+        return [piece.text for piece in self._pieces(terms)]
+
+    def show_operands(self, terms: Sequence[Term]) -> list[str]:
+        """The same, with the brackets that each would need in any sum, product or power."""
+        return [piece.inner(Level.ATOM) for piece in self._pieces(terms)]
+
+    def folds(self, term: Term) -> bool:
+        """Whether it is a call of one of the definitions."""
+        return self._folder.fold(term) is not None
+
+    def _pieces(self, terms: Sequence[Term]) -> list[Piece]:
         names = _name_apart({variable for term in terms for variable in term.free})
         taken = self._defined.union(names.values())
-        return [_Writer(self._folder, self._bound_names, names, taken).write(term).text for term in terms]
+        return [_Writer(self._folder, self._bound_names, names, taken).write(term) for term in terms]
 
 
 def _variants(name: str) -> Iterator[str]:
@@ -422,7 +433,8 @@ def _over_one_bar(coefficient: Fraction, factors: Sequence[Term]) -> list[Term]:
 def _takes_coefficient(factor: Term, piece: Piece) -> bool:
     """Whether `2x` may stand for `2 * x`. Before an `e` the 2 would read as part of `2e-1`."""
     base = factor.args[0] if factor.op == "pow" else factor
-    return base.op in ("var", "real") and piece.text[0].isalpha() and piece.text[0] not in "eE"
+    name = piece.text.partition("^")[0].rstrip("'")
+    return base.op in ("var", "real") and name.isidentifier() and name[0] not in "_eE"
 
 
 def _having_a_bound(guard: Term, function: Term) -> Term:

@@ -16,7 +16,7 @@ class Checked:
     """A run, checked once, whose report can be had in any format."""
 
     def __init__(self, **options):
-        self.request = Request(**{"explain": True, "cache": False, "jobs": 1, **options})
+        self.request = Request(**{"cache": False, "jobs": 1, **options})
         self.run = run_checks(self.request)
 
     def __getitem__(self, ending):

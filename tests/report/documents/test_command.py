@@ -7,7 +7,6 @@ import pytest
 
 from stabcheck.check.runs import Request
 from stabcheck.cli.main import main
-from stabcheck.errors import InputError
 from stabcheck.report import documents
 
 TRUE, FALSE = "theorem good claim 1 < 2\n", "theorem bad claim 2 < 1\n"
@@ -89,25 +88,35 @@ def test_a_bad_target_is_refused_before_the_check(never_checks, capsys, target, 
     assert Path("a.stab").read_text() == Path("notes.md").read_text() == TRUE
 
 
-def test_a_file_saved_during_the_check_is_reported_as_it_was_checked(monkeypatch):
-    def save_then_check(request, progress, run_checks=documents.run_checks):
-        Path("a.stab").write_text("theorem good claim 3 < 1")
-        return run_checks(request, progress)
-
+@pytest.mark.parametrize("is_cached", [False, True])
+@pytest.mark.parametrize("later", ["\n" + TRUE, "theorem good claim 3 < 1", "theorem"])
+def test_a_file_saved_after_it_was_read_is_reported_as_it_was_checked(later, is_cached):
     Path("a.stab").write_text(TRUE)
-    monkeypatch.setattr(documents, "run_checks", save_then_check)
-    assert report("a.stab", "-o", "out.md") == 0
+    request = Request(["a.stab"], jobs=1)
+    for _ in range(1 + is_cached):
+        run = documents.run_checks(request)
+    Path("a.stab").write_text(later)
+    assert documents.write_report(run, "out.md", request)
     assert TRUE in Path("out.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("later", ["\n" + TRUE, "theorem good claim 3 < 1", "theorem"])
-def test_a_finished_run_is_not_shown_beside_other_text(later):
-    Path("a.stab").write_text(TRUE)
-    request = Request(["a.stab"], jobs=1)
-    run = documents.run_checks(request)
-    Path("a.stab").write_text(later)
-    with pytest.raises(InputError, match="checked"):
-        documents.write_report(run, "out.html", request)
+def test_a_report_after_a_check_neither_proves_nor_elaborates_again(monkeypatch):
+    Path("a.stab").write_bytes(Path(__file__).with_name("sample.stab").read_bytes())
+    report("a.stab", "--no-cache", "-o", "fresh.html")
+    main(["check", "--jobs", "1", "a.stab"])
+    monkeypatch.delattr("stabcheck.check.planning.Planner")
+    monkeypatch.delattr("stabcheck.elaborate.project.Module")
+    report("a.stab", "-o", "recalled.html")
+    page = Path("recalled.html").read_text(encoding="utf-8")
+    assert "reduces to" in page and page == Path("fresh.html").read_text(encoding="utf-8")
+
+
+def test_a_file_that_two_runs_reached_by_different_names_is_shown_once():
+    Path("m.stab").write_text("setting s given x: Real end theorem lemma in s claim x <= x")
+    Path("a.stab").write_text("import m theorem user in s claim x <= x proof qed by lemma")
+    main(["check", "--jobs", "1", "./a.stab"])
+    assert report("./a.stab", os.path.abspath("m.stab"), "-o", "out.html") == 0
+    assert Path("out.html").read_text(encoding="utf-8").count("<h3>Setting") == 1
 
 
 @pytest.mark.parametrize("ending", [".html", ".tex", ".md", ".xml"])

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from stabcheck.check.results import TheoremResult
-from stabcheck.check.runs import Disagreement, Recheck
+from stabcheck.check.runs import Disagreement, Recheck, Request
 from stabcheck.report.data import run_data
 from stabcheck.report.documents import matrix_html, report_text
 from stabcheck.report.targets import ENDINGS
@@ -103,7 +103,7 @@ def test_junit_has_a_case_for_each_theorem_and_convention(sample):
 
 def test_junit_fails_on_bad_input_and_on_a_second_opinion(checked):
     run = replace(checked("theorem t claim").run, recheck=Recheck(0, 0, [Disagreement("t", "a", 1, "q")]))
-    root = ElementTree.fromstring(report_text(run, ".xml"))
+    root = ElementTree.fromstring(report_text(run, ".xml", Request()))
     assert (len(root.findall(".//error")), len(root.findall(".//failure"))) == (1, 1)
 
 
