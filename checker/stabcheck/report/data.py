@@ -5,17 +5,19 @@ from typing import Any
 
 from stabcheck.check.results import TheoremResult
 from stabcheck.check.runs import Problem, Run
+from stabcheck.report.paths import Paths
 
 FORMAT = 1
 
 
 def run_data(run: Run) -> dict[str, Any]:
+    paths = Paths(run)
     data: dict[str, Any] = {
         "format": FORMAT,
         "status": run.status,
         "errors": [*map(problem_data, run.errors)],
         "warnings": [*map(problem_data, run.warnings)],
-        "results": [*map(_result_data, run.results)],
+        "results": [_result_data(paths.with_short_keys(result)) for result in run.results],
     }
     if run.prelude:
         data["prelude"] = {"lemmas": len(run.prelude), "proved": sum(r.as_expected for r in run.prelude)}

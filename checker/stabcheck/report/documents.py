@@ -41,7 +41,7 @@ def write_report(run: Run, target: Target, request: Request) -> bool:
 def report_text(run: Run, ending: str, request: Request) -> str:
     """The report that a file with this ending, such as ".html", would hold."""
     if ending == ".json":
-        return json_text(run_data(Paths(run).run(run)))
+        return json_text(run_data(run))
     if ending == ".xml":
         from stabcheck.report.rendering import render
 

@@ -72,15 +72,15 @@ class Paths:
         module, colon, rest = key.rpartition(":")
         return self.name(module) + colon + rest
 
-    def _result(self, result: TheoremResult) -> TheoremResult:
+    def with_short_keys(self, result: TheoremResult) -> TheoremResult:
+        steps = [replace(step, theorems=sorted(map(self._key, step.theorems))) for step in result.steps]
         return replace(
-            result,
-            key=self._key(result.key),
-            file=self.name(result.file),
-            uses=sorted(map(self._key, result.uses)),
-            notes=[*map(self._within, result.notes)],
-            steps=[
-                replace(step, file=self.name(step.file), theorems=sorted(map(self._key, step.theorems)))
-                for step in result.steps
-            ],
+            result, key=self._key(result.key), uses=sorted(map(self._key, result.uses)), steps=steps
         )
+
+    def _result(self, result: TheoremResult) -> TheoremResult:
+        renamed = self.with_short_keys(result)
+        renamed.file, renamed.notes = self.name(result.file), [*map(self._within, result.notes)]
+        for step in renamed.steps:
+            step.file = self.name(step.file)
+        return renamed

@@ -137,3 +137,14 @@ def test_the_same_input_gives_the_same_bytes_in_any_folder(ending):
         ]
         subprocess.run(command, cwd=seed, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True)
     assert Path("1", f"r{ending}").read_bytes() == Path("2", f"r{ending}").read_bytes()
+
+
+@pytest.mark.parametrize("spelt", [str, os.path.abspath])
+def test_a_json_report_is_what_check_prints(capsys, spelt):
+    Path("m.stab").write_text(TRUE)
+    Path("a.stab").write_text("import m theorem user claim 1 < 2 proof qed by good")
+    main(["check", "--format", "json", spelt("a.stab")])
+    printed = capsys.readouterr().out
+    report(spelt("a.stab"), "-o", "out.json")
+    assert Path("out.json").read_text() == printed
+    assert '"key": "a.stab:user"' in printed

@@ -1,5 +1,4 @@
 import hashlib
-import json
 import re
 from dataclasses import replace
 from html import unescape
@@ -11,7 +10,6 @@ from markdown_it import MarkdownIt
 
 from stabcheck.check.results import TheoremResult
 from stabcheck.check.runs import Disagreement, Recheck, Request
-from stabcheck.report.data import run_data
 from stabcheck.report.documents import matrix_html, report_text
 from stabcheck.report.targets import ENDINGS
 
@@ -105,12 +103,6 @@ def test_junit_fails_on_bad_input_and_on_a_second_opinion(checked):
     run = replace(checked("theorem t claim").run, recheck=Recheck(0, 0, [Disagreement("t", "a", 1, "q")]))
     root = ElementTree.fromstring(report_text(run, ".xml", Request()))
     assert (len(root.findall(".//error")), len(root.findall(".//failure"))) == (1, 1)
-
-
-def test_json_is_that_of_check_with_no_absolute_path(checked):
-    report = checked("theorem t claim 1 < 2")
-    printed = json.dumps(run_data(report.run)).replace(f"{Path.cwd()}/", "")
-    assert json.loads(report[".json"]) == json.loads(printed)
 
 
 def test_the_fragment_for_a_notebook_is_the_matrix(sample):
