@@ -13,6 +13,12 @@ class Span:
     end_line: int
     end_column: int
 
+    def holds(self, file: str, line: int, column: int) -> bool:
+        return file == self.file and (self.line, self.column) <= (line, column) < (
+            self.end_line,
+            self.end_column,
+        )
+
 
 class StabcheckError(Exception):
     """Every error that stabcheck raises on purpose."""

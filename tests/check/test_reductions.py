@@ -1,6 +1,7 @@
 """What steps reduce to: found apart from their proofs, on request where they are proved."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -83,3 +84,30 @@ def test_sympy_is_not_loaded_where_it_could_gain_nothing(tmp_path):
     command = [sys.executable, "-m", "stabcheck", "check", "--explain", "--no-cache", "a.stab"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "") and "reduces to a <= 2b" in done.stdout
+
+
+def test_a_definition_is_used_only_where_it_is_in_scope(checked):
+    text = """
+        theorem t given x, y: Real assume y^2 > x^2 + 1 claim true
+        proof
+          have x^2 >= 0 proof def d := x^2 qed
+          have y^2 >= 0 proof def d := y^2 qed
+          have y^2 + x^2 > 2x^2 + 1
+          have y^2 <= x^2
+          def late := x^2
+        qed
+    """
+    *_, proved, refuted, _ = checked(text, explain=True).results[0].steps
+    assert proved.reduced == "x^2 + 1 < y^2"
+    assert not {"d", "late"} & set(re.findall(r"\w+", refuted.reduced + refuted.counterexample["conclusion"]))
+
+
+def test_a_step_that_hides_a_variable_of_its_reduction_has_none(checked):
+    text = "theorem t given x: Real assume x > 1 def g(t: Real) := t + x claim forall x: Real. g(x) > x + 1"
+    assert reduced(checked(text, explain=True)) == [None]
+
+
+def test_a_ceiling_stays_one(checked):
+    assert reduced(checked(f"theorem t {GIVEN} claim 3 * ceil(a / n) >= ceil(a / n)", explain=True)) == [
+        "2 * ceil(a / n) >= 0"
+    ]

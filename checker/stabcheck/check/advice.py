@@ -1,5 +1,6 @@
 """What a result says beside its verdict: the facts used, what is left to show, and what might help."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
@@ -7,7 +8,7 @@ from stabcheck.check.attempts import Attempts
 from stabcheck.check.lookup import closing_theorem
 from stabcheck.check.reductions import gap_of, reduction, simplified
 from stabcheck.check.results import Gap, StepResult
-from stabcheck.elaborate.statements import Goal, Obligation, Task, UseFact, UseTheorem
+from stabcheck.elaborate.statements import Definition, Fixed, Goal, Obligation, Task, UseFact, UseTheorem
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem
 from stabcheck.kernel.smtlib import Query
@@ -27,6 +28,10 @@ _MOST_SUGGESTIONS_TRIED = 10
 _SUGGESTION_SHARE = 8  # each is tried on this fraction of the least budget
 
 
+def _is_global(definition: Definition) -> bool:
+    return definition.scope is None
+
+
 class Adviser:
     def __init__(self, task: Task, attempts: Attempts) -> None:
         self.task, self.attempts = task, attempts
@@ -36,6 +41,9 @@ class Adviser:
     def _printer(self) -> Printer:
         statement = self.task.statement
         return Printer((*statement.definitions, *self.task.definitions), statement.bound_names)
+
+    def _at(self, step: StepResult) -> Printer:
+        return self._printer.only(lambda definition: definition.is_visible(step.file, step.line, step.column))
 
     def on_derived(
         self, result: StepResult, goal: Goal, theorem: Theorem, obligations: Sequence[Theorem]
@@ -51,32 +59,34 @@ class Adviser:
                 result.unused.append(hint.statement.name)
         result.unused = list(dict.fromkeys(result.unused))
         if result.verdict != "proved":
-            result.reduced = self._reduced(goal.conclusion)
+            result.reduced = self._reduced(result, goal)
         elif not self._is_theory:
-            result.gap = self._gap(goal.conclusion)
+            result.gap = self._gap(result, goal)
 
     def on_refuted(self, result: StepResult, goal: Goal, context: Context) -> None:
-        result.reduced = self._reduced(goal.conclusion)
+        result.reduced = self._reduced(result, goal)
         if result.verdict == "refuted":
             self._suggest_assumption(result, goal, context)
 
     def on_unproved(self, result: StepResult, goal: Goal, context: Context, stuck: Sequence[Stuck]) -> None:
-        result.reduced = self._reduced(goal.conclusion)
+        result.reduced = self._reduced(result, goal)
         served = {each.needed_for for each in stuck if each.goal is TRUE}
         premises = {each.needed_for: each for each in reversed(stuck) if each.needed_for not in {"", *served}}
         for label, each in premises.items():
             result.remaining.append(
-                f"{self._shown(self._unmet(each), each.context, context)}  to use `{label}`"
+                f"{self._shown(result, self._unmet(each), each.context, context)}  to use `{label}`"
             )
         deepest = next((each for each in stuck if not each.needed_for), Stuck(goal.conclusion, context))
-        result.remaining.append(self._shown(self._tidied(deepest.goal, goal), deepest.context, context))
+        result.remaining.append(
+            self._shown(result, self._tidied(deepest.goal, goal), deepest.context, context)
+        )
         if not self._suggest_assumption(result, goal, context):
             self._suggest_theorem(result, goal, context)
 
     def on_obligation(
         self, result: StepResult, obligation: Obligation, formula: Term, context: Context
     ) -> None:
-        result.remaining.append(f"{self._printer.show(formula)}  since {obligation.cause}")
+        result.remaining.append(f"{self._at(result).show(formula)}  since {obligation.cause}")
         condition = formula
         while condition.op in ("implies", "forall"):
             condition = condition.args[-1] if condition.op == "implies" else condition.args[0].args[0]
@@ -97,24 +107,38 @@ class Adviser:
         asked = {formula for query in queries for formula in (*query.premises, query.goal)}
         made = {each for formula in asked for each in parts(formula) if each.op == "expect"}
         means += sorted(made, key=lambda each: each.digest)
-        return list(dict.fromkeys(self._printer.show(each) for each in dict.fromkeys(means)))
+        # Two blocks may give one name different meanings.
+        uses = Counter(each.name for each in self.task.definitions)
+        printer = self._printer.only(lambda definition: uses[definition.name] <= 1)
+        return list(dict.fromkeys(printer.show(each) for each in dict.fromkeys(means)))
 
-    def _gap(self, goal: Term) -> Gap | None:
+    def _gap(self, step: StepResult, goal: Goal) -> Gap | None:
         """A comparison with everything on one side."""
-        if goal.op not in RELATIONS or not goal.args[0].type.is_number or goal.size > _LARGEST_REDUCED:
+        formula = goal.conclusion
+        if (
+            formula.op not in RELATIONS
+            or not formula.args[0].type.is_number
+            or formula.size > _LARGEST_REDUCED
+        ):
             return None
+        variables = formula.free.union(each.variable for each in goal.opening if isinstance(each, Fixed))
+        if len({each.name for each in variables}) < len(variables):
+            return None  # one hides another, which therefore has no name here
 
         def gap() -> Gap:
-            forms = [multiplied_out(difference(goal)), self.attempts.search.normal.form(difference(goal))]
+            forms = [
+                multiplied_out(difference(formula)),
+                self.attempts.search.normal.form(difference(formula)),
+            ]
             plainest = min(
                 forms, key=lambda each: len(expand(each)) if each.size < _LARGEST_SHOWN else each.size
             )
-            return gap_of(goal.op, plainest, self._printer)
+            return gap_of(formula.op, plainest, self._at(step))
 
         return self.attempts.unit("multiplying out a step for display", gap)
 
-    def _reduced(self, goal: Term) -> str | None:
-        gap = self._gap(goal)
+    def _reduced(self, step: StepResult, goal: Goal) -> str | None:
+        gap = self._gap(step, goal)
         return self.attempts.unit("simplifying a step for display", partial(reduction, gap)) if gap else None
 
     def _tidied(self, formula: Term, goal: Goal) -> Term:
@@ -129,14 +153,14 @@ class Adviser:
             *[each for each in conditions if not search.attempt(each, stuck.context, GLANCE)] or conditions
         )
 
-    def _shown(self, formula: Term, inner: Context, outer: Context) -> str:
+    def _shown(self, step: StepResult, formula: Term, inner: Context, outer: Context) -> str:
         known = {fact.theorem.conclusion for fact in outer.facts}
         supposed = [
             fact.theorem.conclusion
             for fact in inner.facts
             if fact.is_local and fact.theorem.conclusion not in known
         ]
-        return self._printer.show(implies(conjunction(*supposed), formula) if supposed else formula)
+        return self._at(step).show(implies(conjunction(*supposed), formula) if supposed else formula)
 
     def _signs(self, formula: Term) -> Iterator[Term]:
         numbers = [
@@ -172,7 +196,7 @@ class Adviser:
 
         for candidate in candidates[:_MOST_SUGGESTIONS_TRIED]:
             if self.attempts.unit("trying a further assumption", partial(helps, candidate)):
-                result.advice.append(f"`assume {self._printer.show(candidate)}` {effect}")
+                result.advice.append(f"`assume {self._printer.only(_is_global).show(candidate)}` {effect}")
                 return True
         return False
 

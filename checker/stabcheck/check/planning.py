@@ -105,9 +105,9 @@ class Planner:
             return self._loader.resolved[node.span.file], node.span.line, node.span.column
 
         outline = self._loader.outlines[task.statement.key]
-        settings, definitions = [*map(place, outline.settings)], [*map(place, outline.definitions)]
         proof = place(outline.proof) if outline.proof else None
-        return Parts(home, place(outline.theorem), proof, settings, definitions)
+        groups = (outline.settings, outline.definitions, outline.auxiliaries)
+        return Parts(home, place(outline.theorem), proof, *([*map(place, group)] for group in groups))
 
     def _with_support(self, tasks: list[Task]) -> list[Task]:
         """These tasks, then those of all the theorems that they name, at any depth."""

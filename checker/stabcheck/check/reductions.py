@@ -4,6 +4,7 @@ Checking notes each step's gap as plain data, which is cheap. sympy is slow to l
 simplifies a gap only when the result is to be shown, and that needs neither the proof nor the file.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
@@ -12,7 +13,7 @@ from typing import Any
 from stabcheck.check.results import Gap
 from stabcheck.prove.algebra_system import simplest
 from stabcheck.prove.shapes import flatten
-from stabcheck.terms.build import ONE, ZERO, add, div, mul, neg
+from stabcheck.terms.build import ONE, ZERO, add, ceil, div, mul, neg
 from stabcheck.terms.printing import Printer
 from stabcheck.terms.term import Term, num, op, var
 from stabcheck.terms.types import REAL
@@ -24,11 +25,16 @@ def gap_of(relation: str, difference: Term, printer: Printer) -> Gap:
     """`0 relation difference`. What is not elementary, or has a name of the author's, becomes its text."""
     atoms: dict[Term, list[Any]] = {}
 
+    def atom(term: Term) -> list[Any]:
+        return atoms.setdefault(term, ["atom"])
+
     def describe(term: Term) -> list[Any]:
         if term.op == "num":  # in hexadecimal, since Python refuses a very long integer in decimal
             return ["num", f"{term.value.numerator:x}", f"{term.value.denominator:x}"]
+        if term.op == "real" and term.args[0].op == "floor" and _is_negative(term.args[0].args[0]):
+            return ["mul", describe(neg(ONE)), atom(ceil(_opposite(term.args[0].args[0])))]
         if term.op not in _ELEMENTARY or term.type is not REAL or printer.folds(term):
-            return atoms.setdefault(term, ["atom"])
+            return atom(term)
         if term.op == "mul":  # multiplying out has shuffled the factors of a definition like `sum / n`
             factors = sorted(flatten("mul", term), key=lambda each: each.op == "inv")
             numerals = [each for each in factors if each.op == "num"]
@@ -38,8 +44,10 @@ def gap_of(relation: str, difference: Term, printer: Printer) -> Gap:
         return [term.op, *map(describe, term.args)]
 
     gap = [relation, describe(difference)]
-    for atom, text in zip(atoms.values(), printer.show_operands(list(atoms)), strict=True):
-        atom.append(text)
+    alike: Counter[str] = Counter()  # long atoms are abridged, and must not then cancel
+    for described, text in zip(atoms.values(), printer.show_operands(list(atoms)), strict=True):
+        described += [text, alike[text]]
+        alike[text] += 1
     return gap
 
 
@@ -62,7 +70,7 @@ def _term(described: list[Any]) -> Term:
     kind, *parts = described
     if kind == "num":
         return num(Fraction(int(parts[0], 16), int(parts[1], 16)))
-    return var(parts[0], REAL) if kind == "atom" else op(kind, *map(_term, parts))
+    return var(parts[0], REAL, parts[1]) if kind == "atom" else op(kind, *map(_term, parts))
 
 
 def _readable(number: Term) -> Term:

@@ -29,13 +29,19 @@ class StepResult:
     remaining: list[str] = field(default_factory=list)  # what is left to show
     advice: list[str] = field(default_factory=list)
     counterexample: ModelData | None = None
-    aliases: list[str] = field(default_factory=list)  # what else `used` may call it: its chain's label
+    aliases: list[str] = field(default_factory=list)  # its chain's label, or its place in a line
     gap: Gap | None = field(default=None, repr=False)  # of a proved step, to find `reduced` from on request
+
+    @property
+    def by_place(self) -> str:
+        """What `used` calls it if it has no label."""
+        place = f"line {self.line}"
+        return next((each for each in self.aliases if each.startswith(f"{place} ")), place)
 
     @property
     def names(self) -> list[str]:
         """Every way in which a later step's `used` may name it."""
-        return [self.label, f"line {self.line}", *self.aliases]
+        return [self.label, self.by_place, *self.aliases]
 
 
 @dataclass

@@ -15,7 +15,7 @@ from stabcheck.check.cache import Cache, default_folder
 from stabcheck.check.dependencies import settle
 from stabcheck.check.results import TheoremResult
 from stabcheck.check.runs import Problem, Progress, Request, Run
-from stabcheck.check.selection import unit_paths, unknown_names
+from stabcheck.check.selection import respell, unit_paths, unknown_names
 from stabcheck.check.units import PRELUDE, Unit, UnitCache
 
 if TYPE_CHECKING:
@@ -56,6 +56,8 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
         if unit.path in planned:
             unit.results = {key: results[key] for key in unit.keys}
             unit_cache.put(unit)
+    respell(units, paths)
+    run.warnings = list(dict.fromkeys(warning for unit in units for warning in unit.warnings))
     _collect(units, request, run)
     if request.explain:
         from stabcheck.check.explaining import explaining

@@ -82,13 +82,14 @@ class File(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """Where a theorem, and all that its statement reaches, is written."""
+    """Where a theorem, and all that it reaches, is written."""
 
     module: str  # the file of statements, also for a helper
     theorem: Place
     proof: Place | None
     settings: Sequence[Place]  # each after those that it includes
     definitions: Sequence[Place]
+    auxiliaries: Sequence[Place]  # the definitions that only its proof reaches
 
 
 @dataclass

@@ -37,6 +37,16 @@ def _files_under(top: str, problems: list[Problem]) -> Iterator[str]:
                 yield os.path.join(folder, name).removeprefix(os.curdir + os.sep)
 
 
+def respell(units: Sequence[Unit], paths: Sequence[str]) -> None:
+    """Name each file by this request alone. A unit may have been read, and cached, beside other spellings."""
+    names = {str(locate(path).path): path for path in paths if path != PRELUDE}
+    for unit in units:
+        for path in unit.texts.keys() - names.keys():
+            is_absolute = os.path.isabs(unit.path) or locate(path).is_bundled
+            names[path] = path if is_absolute else os.path.relpath(path)
+        unit.rename({shown: names[path] for shown, path, _ in unit.inputs if path in unit.texts})
+
+
 def unknown_names(request: Request, units: Sequence[Unit]) -> list[Problem]:
     options = [
         ("theorem", request.only, [name for unit in units for name in unit.theorems]),

@@ -1,5 +1,6 @@
 """Walking a proof: each step gets a verdict, and becomes a fact for those after it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -70,6 +71,7 @@ class Walk:
         self.results: list[StepResult] = []
         self.theorems: list[Theorem] = []  # of the steps and obligations that were proved
         self.findings: list[Finding] = []
+        self._unlabelled: Counter[int] = Counter()  # how many such steps each line has had
 
     def new_result(
         self, label: str, kind: Kind, span: Span, depth: int, text: str, reason: str = ""
@@ -103,14 +105,19 @@ class Walk:
         shown = self._goal(goal, scope, result)
         if scope.obtained and result.verdict == "proved":
             self.theorems.append(_forgetting(scope, shown.theorem))
-        shown.theorem = named(label or f"line {span.line}", shown.theorem)
+        if not label:
+            self._unlabelled[span.line] += 1
+            label = f"line {span.line}"
+            if (count := self._unlabelled[span.line]) > 1:
+                result.aliases.append(label := f"{label} (step {count})")
+        shown.theorem = named(label, shown.theorem)
         return shown
 
     def _calc(self, calc: Calc, scope: Scope) -> Scope:
         links = []
         for link, relation in zip(calc.links, calc.relations, strict=True):
             shown = self._listed(link, scope, relation, "link", None)
-            shown.result.aliases = [calc.label] if calc.label else []
+            shown.result.aliases += [calc.label] if calc.label else []
             links.append(shown.theorem)
             scope = scope.knowing(Fact(shown.theorem, is_step=True, is_link=True))
         whole = joined(links, calc.formula)
@@ -275,7 +282,7 @@ class Walk:
     def _refuter(
         self, proposition: Proposition, scope: Scope, goal: Goal | None, *, undefined: bool
     ) -> Refuter:
-        task = self.task
+        task, span = self.task, proposition.span
         fixed = [each.variable for each in goal.opening if isinstance(each, Fixed)] if goal else []
         return lambda effort, also=(): refute(
             task.statement,
@@ -283,7 +290,7 @@ class Walk:
             proposition,
             effort,
             task.witnesses,
-            task.definitions,
+            [each for each in task.definitions if each.is_visible(span.file, span.line, span.column)],
             undefined=undefined,
             seeds=self.findings[-2:],
             fixed=fixed,

@@ -4,11 +4,12 @@ A unit whose inputs have not changed comes out of the cache whole, without being
 """
 
 import os
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
 
 from stabcheck.check.cache import Cache, content_hash
-from stabcheck.check.results import TheoremResult
+from stabcheck.check.results import StepResult, TheoremResult
 from stabcheck.check.runs import File, Parts, Problem, Request
 from stabcheck.elaborate.layout import library_root, locate
 from stabcheck.errors import InputError
@@ -16,6 +17,8 @@ from stabcheck.syntax.source import Source, read_source
 
 PRELUDE = ""  # stands in the place of a path
 ABSENT, FOLDER = "absent", "folder"
+
+Found = TypeVar("Found", TheoremResult, StepResult)
 
 
 class Input(NamedTuple):
@@ -55,6 +58,22 @@ class Unit:
             for shown, path, _ in self.inputs
             if path in self.texts
         }
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Change how its files are shown. Other units may share its results, so those are copied."""
+
+        def moved(found: Found) -> Found:
+            return replace(found, file=names.get(found.file, found.file))
+
+        if any(old != new for old, new in names.items()):
+            self.inputs = [each._replace(shown=names.get(each.shown, each.shown)) for each in self.inputs]
+            self.warnings = [
+                each._replace(file=names.get(each.file or "", each.file)) for each in self.warnings
+            ]
+            self.results = {
+                key: replace(moved(each), steps=[*map(moved, each.steps)])
+                for key, each in self.results.items()
+            }
 
 
 class UnitCache:
@@ -109,8 +128,6 @@ class UnitCache:
         return ["file", path, str(locate(path).path), str(library_root()), self._options]
 
 
-def _parts(module: str, theorem: Any, proof: Any, settings: Any, definitions: Any) -> Parts:
+def _parts(module: str, theorem: Any, proof: Any, *groups: Any) -> Parts:
     """From JSON, which has lists in place of tuples."""
-    return Parts(
-        module, tuple(theorem), proof and tuple(proof), [*map(tuple, settings)], [*map(tuple, definitions)]
-    )
+    return Parts(module, tuple(theorem), proof and tuple(proof), *([*map(tuple, group)] for group in groups))

@@ -12,7 +12,7 @@ from stabcheck.check.stack import call_on_deep_stack
 from stabcheck.cli.arguments import name
 from stabcheck.cli.output import progress_bar, show, write
 from stabcheck.elaborate.project import Loader
-from stabcheck.errors import InputError, Span
+from stabcheck.errors import InputError
 from stabcheck.report import wording
 from stabcheck.report.matrix import by_theorem
 from stabcheck.report.problems import run_problems
@@ -54,7 +54,10 @@ def _statement(result: TheoremResult) -> list[Line]:
     module = loader.load(result.file)
     outline = module.outline(result.theorem)
     whole = [*(setting.span for setting in outline.settings), outline.theorem.span]
-    apart = [each.span for each in outline.definitions if not any(_holds(span, each.span) for span in whole)]
+    spans = [each.span for each in outline.definitions]
+    apart = [
+        each for each in spans if not any(span.holds(each.file, each.line, each.column) for span in whole)
+    ]
     lines = [line(f"# {result.file}:{result.line}", "dim")]
     lines += [line(f"convention {axis}: {', '.join(module.axes[axis])}") for axis in result.conventions]
     for span in [*sorted(apart, key=lambda span: (span.file, span.line)), *whole]:
@@ -62,14 +65,6 @@ def _statement(result: TheoremResult) -> list[Line]:
         lines += [[], *(line(f"# {text}", "dim") for text in source.comment_above(span).splitlines())]
         lines += [line(text.expandtabs(4)) for text in source.excerpt(span).split("\n")]
     return [*lines, []]
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    start = (inner.line, inner.column)
-    return outer.file == inner.file and (outer.line, outer.column) <= start < (
-        outer.end_line,
-        outer.end_column,
-    )
 
 
 def _standing(result: TheoremResult, run: Run) -> list[Line]:

@@ -71,6 +71,7 @@ class Context(ABC):
         self.unfolded: dict[int, object] = {}  # the meaning of each `def` reached, by the id of its node
         self.definitions: list[Definition] = []
         self.reached: dict[Span, tree.Def] = {}  # with all their variants
+        self.scopes: dict[Span, Span] = {}  # of each `def` that is a step
         self.constants: dict[str, Fraction] = {}
         self.overridden: set[str] = set()  # the constants that an override changed
         self.bound_names: dict[Type, dict[str, None]] = {}

@@ -127,7 +127,8 @@ def unfold(context: Context, variant: Variant) -> Unfolding:
     else:
         unfolding = elaborate_def(context, variant.node, variant.scope)
         variables = tuple(parameter.variable for parameter in unfolding.parameters)
-        context.definitions.append(Definition(unfolding.name, variables, unfolding.body.term))
+        scope = context.scopes.get(variant.node.span)
+        context.definitions.append(Definition(unfolding.name, variables, unfolding.body.term, scope))
     context.unfolded[id(variant.node)] = unfolding
     return unfolding
 

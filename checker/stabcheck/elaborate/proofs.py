@@ -36,7 +36,7 @@ def goal(
     steps, block = None, reason.block
     if block is not None:
         _declare_induction_hypothesis(hints, fixed, scope)
-        steps = _steps(context, cite, block.steps, scope)
+        steps = _steps(context, cite, block, scope)
         closing = [reader.read(use, scope) for use in block.by.uses] if block.by else []
     context.ended |= {(namespace, name): each.span for namespace, name, each in scope.own()}
     written = [by for by in (reason.by, block.by if block else None) if by]
@@ -89,10 +89,11 @@ def _declare_induction_hypothesis(hints: Sequence[Hint], fixed: dict[Term, Leadi
         scope.put("label", "ih", Declaration(Fact(others), induction.span))
 
 
-def _steps(context: Context, cite: Cite, nodes: Sequence[tree.Step], scope: Scope) -> tuple[Step, ...]:
+def _steps(context: Context, cite: Cite, block: tree.Block, scope: Scope) -> tuple[Step, ...]:
     steps: list[Step] = []
-    for node in nodes:
+    for node in block.steps:
         if isinstance(node, tree.Def):
+            context.scopes[node.span] = between(node.span, block.span)
             abbreviation = definitions.declare(node, scope, context.notes.references)
             if not node.under:
                 definitions.reach(context, abbreviation, node.name.span)
@@ -110,7 +111,7 @@ def _steps(context: Context, cite: Cite, nodes: Sequence[tree.Step], scope: Scop
         if node.label:
             scope.declare("label", node.label, Fact(leading))
         steps.append(step)
-    for node, abbreviation in defined_in(nodes, scope):
+    for node, abbreviation in defined_in(block.steps, scope):
         definitions.reach(context, abbreviation, node.name.span)
     return tuple(steps)
 

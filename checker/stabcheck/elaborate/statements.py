@@ -58,6 +58,10 @@ class Definition:
     name: str
     parameters: tuple[Term, ...]
     body: Term
+    scope: Span | None = None  # of one that is a step: from there to the end of its block
+
+    def is_visible(self, file: str, line: int, column: int) -> bool:
+        return self.scope is None or self.scope.holds(file, line, column)
 
 
 @dataclass(frozen=True)

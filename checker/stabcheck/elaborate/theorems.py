@@ -41,6 +41,7 @@ class Outline(NamedTuple):
     settings: tuple[tree.Setting, ...]  # each after those that it includes
     definitions: tuple[tree.Def, ...]  # that the statement reaches, constants too, with all their variants
     proof: tree.Proof | None
+    auxiliaries: tuple[tree.Def, ...]  # that only the proof reaches, other than its own steps
     examples: tuple[tree.Example, ...]
     comment: str  # the comment lines directly above it
     text: str
@@ -127,11 +128,18 @@ class DeclaredTheorem:
     def _outline(self, passes: list[_Pass]) -> Outline:
         source = self.home.notes.sources[self.node.span.file]
         reached = {span: node for each in passes for span, node in each.stated_nodes.items()}
+        auxiliaries = {
+            span: node
+            for each in passes
+            for span, node in each.context.reached.items()
+            if span not in reached and span not in each.context.scopes
+        }
         return Outline(
             self.node,
             tuple(passes[0].hypotheses.settings),
             tuple(reached.values()),
             self.proof[0] if self.proof else None,
+            tuple(auxiliaries.values()),
             tuple(example for example, _ in self.examples),
             source.comment_above(self.node.span),
             source.excerpt(self.node.span),

@@ -14,11 +14,13 @@ from stabcheck.check.results import StepResult, TheoremResult
 from stabcheck.check.runs import Request, Run
 from stabcheck.check.units import PRELUDE
 from stabcheck.errors import Span
+from stabcheck.report import wording
 from stabcheck.report.paths import Paths
 from stabcheck.report.proof_lines import Line, proof_lines
 from stabcheck.report.sources import Sources, Written
 from stabcheck.report.statements import Clause, clauses
 from stabcheck.report.trust import Law, Trust, trust
+from stabcheck.report.typeset.characters import GREEK
 from stabcheck.report.typeset.names import confusable
 from stabcheck.syntax import tree
 
@@ -42,6 +44,7 @@ class Entry:
     written: Written | None
     number: str = ""
     comment: str = ""
+    claim_comment: str = ""
     proof_comment: str = ""
     literal: frozenset[str] = frozenset()
     clauses: list[Clause] = field(default_factory=list)
@@ -52,6 +55,9 @@ class Entry:
     new_definitions: list[Clause] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     uses: list[Entry] = field(default_factory=list)
+    # As they were typed, for a format that typesets nothing.
+    new_text: list[str] = field(default_factory=list)  # the new settings and definitions
+    local_text: str = ""  # the definitions that are steps
 
     @property
     def first(self) -> TheoremResult:
@@ -79,6 +85,13 @@ class Entry:
     @property
     def as_expected(self) -> bool:
         return all(column.as_expected for column in self.columns)
+
+    @property
+    def overrides(self) -> list[str]:
+        """The values that `--set` gave its constants, such as `c = 2`."""
+        return list(
+            dict.fromkeys(text for column in self.columns for text in wording.overrides(column).values())
+        )
 
     @property
     def lemmas(self) -> dict[str, str]:
@@ -154,6 +167,10 @@ class Document:
     @property
     def in_order_of_use(self) -> list[Entry]:
         return _needs_first(self.entries, lambda entry: entry.uses)
+
+    @property
+    def shared_text(self) -> list[str]:
+        return [text for entry in self.entries for text in entry.new_text]
 
     def resting_on(self, used: Entry) -> list[Entry]:
         return [entry for entry in self.entries if used in entry.beneath]
@@ -239,7 +256,7 @@ class _Builder:
 
     def _anchor(self, kind: str, name: str) -> str:
         """Unique, and plain enough for an id in HTML and a label in LaTeX."""
-        plain = re.sub(r"[^A-Za-z0-9_]+", "-", f"{kind}-{name}")[:100].rstrip("-")
+        plain = re.sub(r"[^A-Za-z0-9_]+", "-", f"{kind}-{''.join(map(_spelt_out, name))}")[:100].rstrip("-")
         self._anchors[plain] += 1
         return plain if self._anchors[plain] == 1 else f"{plain}--{self._anchors[plain]}"
 
@@ -250,8 +267,15 @@ class _Builder:
             return
         theorem, proof = written.theorem, written.proof
         entry.comment, entry.proof_comment = comment(theorem.span), comment(proof.span) if proof else ""
-        entry.literal = confusable([theorem, written.settings, written.definitions, proof])
-        entry.clauses = clauses(theorem.clauses, comment)
+        entry.literal = confusable(written)
+        entry.claim_comment = comment(theorem.claim.span, "claim")
+        replaced = set.intersection(*[set(wording.overrides(column)) for column in entry.columns])
+        kept = [
+            each
+            for each in theorem.clauses
+            if not (isinstance(each, tree.Def) and each.name.text in replaced)
+        ]
+        entry.clauses = clauses(kept, comment)
         entry.lines = proof_lines(
             None if entry.is_cited else theorem.claim, proof, entry.columns, self._sources
         )
@@ -262,11 +286,31 @@ class _Builder:
                 self._defined |= {clause.span for clause in node.clauses}
                 entry.new_settings.append(self._settings[node.span])
             entry.anchors[node.name.text] = self._settings[node.span].anchor
-        outside = [node for node in written.definitions if node not in theorem.clauses]
-        outside.sort(key=lambda node: (node.span.file, node.span.line, node.span.column))
+        outside = sorted((node for node in written.definitions if node not in theorem.clauses), key=_position)
         entry.definitions = clauses(outside)
-        entry.new_definitions = clauses([node for node in outside if node.span not in self._defined], comment)
-        self._defined |= {node.span for node in outside}
+        new = [
+            node
+            for node in sorted((*outside, *written.auxiliaries), key=_position)
+            if node.span not in self._defined
+        ]
+        entry.new_definitions = clauses(new, comment)
+        self._defined |= {node.span for node in new}
+        text = self._sources.text
+        entry.new_text = [text(each.node.span) for each in entry.new_settings]
+        entry.new_text += [text(node.span) for node in new]
+        local = [line.formula.span for line in entry.lines if isinstance(line.formula, tree.Def)]
+        entry.local_text = "\n".join(map(text, local))
+
+
+def _position(node: tree.Def) -> tuple[str, int, int]:
+    return node.span.file, node.span.line, node.span.column
+
+
+def _spelt_out(character: str) -> str:
+    """So that a name's anchor does not depend on which other names there are."""
+    if character.isascii():
+        return "-prime" if character == "'" else character
+    return GREEK.get(character) or f"u{ord(character):x}"
 
 
 def keys_used(result: TheoremResult) -> list[str]:

@@ -25,9 +25,10 @@ def typesetting(ending: str) -> dict[str, Callable[..., object]]:
         node = parsed(formula) if isinstance(formula, str) else formula
         return Markup(Typesetter(notation, literal).formula(node) if node else escape(str(formula)))
 
-    def conclusion(text: str, literal: frozenset[str]) -> Markup:
+    def conclusion(text: str, literal: frozenset[str]) -> Markup | None:
+        """None unless it is a few words and then a formula."""
         parts = _CONCLUSION.fullmatch(text)
-        return Markup(f"{escape(parts[1])}{math(parts[2], literal)}." if parts else escape(text))
+        return Markup(f"{escape(parts[1])}{math(parts[2], literal)}.") if parts and parsed(parts[2]) else None
 
     def value(text: str) -> Markup:
         return Markup(loosely(notation, visible(text)))

@@ -33,7 +33,8 @@ class Paths:
             if not (each.is_bundled or str(each.path) in typed or each.path.is_relative_to(here))
         ]
         self._names: dict[str, str] = {}
-        for file, place in places.items():
+        owners = {file: Path(path) for path, file in typed.items()}
+        for file, place in sorted(places.items()):
             if place.is_bundled:
                 name = "library" / place.path.relative_to(library_root())
             elif str(place.path) in typed:
@@ -41,15 +42,23 @@ class Paths:
             else:
                 top = here if place.path.is_relative_to(here) else os.path.commonpath(outside)
                 name = place.path.relative_to(top)
+            while owners.setdefault(name.as_posix(), place.path) != place.path:
+                name = Path(*place.path.parts[-len(name.parts) - 1 :])
             self._names[file] = name.as_posix()
-        longest_first = sorted(self._names, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        # A message may name an import, which lies beside a file that is known or in the library.
+        folders = {os.path.dirname(file): os.path.dirname(name) for file, name in self._names.items()}
+        folders[str(library_root())] = "library"
+        beside = {
+            os.path.join(old, ""): os.path.join(new, "") for old, new in folders.items() if Path(old).name
+        }
+        self._shorter = beside | self._names
+        self._pattern = re.compile("|".join(map(re.escape, sorted(self._shorter, key=len, reverse=True))))
 
     def name(self, file: str) -> str:
         return self._names.get(file, file)
 
     def _within(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._names[found[0]], text)
+        return self._pattern.sub(lambda found: self._shorter[found[0]], text)
 
     def run(self, run: Run) -> Run:
         recheck = run.recheck and run.recheck._replace(

@@ -52,6 +52,7 @@ SENTENCES = {
         "separable Hilbert spaces. That is not checked. Those of a lemma are meant at the values where it is "
         "applied."
     ),
+    "overridden": "set for this run, in place of the definition",
     "prelude_integrands": "Those inside the proofs of the prelude are listed only with the library.",
 }
 

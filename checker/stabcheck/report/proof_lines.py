@@ -54,7 +54,14 @@ def proof_lines(
     written: list[tuple[Line, Span]] = []
     if claim and proof:
         written += _block(proof.block, 0, sources)
-        written.append((Line("qed", 0, claim, reasons=_uses(proof.block.by)), proof.block.qed))
+        written.append(
+            (
+                Line(
+                    "qed", 0, claim, reasons=_uses(proof.block.by), comment=sources.comment(proof.block.qed)
+                ),
+                proof.block.qed,
+            )
+        )
     elif claim:
         written.append((Line("claim", 0, claim), claim.span))
     by_place = {(line.kind, span.line, span.column): line for line, span in written}
@@ -70,11 +77,13 @@ def proof_lines(
     for number, line in enumerate((each for each in lines if each.kind != "def"), 1):
         line.number, line.results = number, line.results or [None] * len(columns)
         if (known := next(filter(None, line.results), None)) and (line.kind == "link" or not line.label):
-            numbers.setdefault(f"line {known.line}", []).append(number)
+            numbers.setdefault(known.by_place, []).append(number)
     for line in lines:
         facts = [_facts(step, line.number, numbers) if step else None for step in line.results]
         line.remarks = [Remark(*each) for each in _agreed(facts, columns)]
-        line.reductions = _agreed([step and wording.reduction(step) for step in line.results], columns)
+        line.reductions = _agreed(
+            [wording.reduction(step) if step else None for step in line.results], columns
+        )
     return lines
 
 
@@ -91,13 +100,17 @@ def _block(block: tree.Block, depth: int, sources: Sources) -> Iterator[tuple[Li
             continue
         label = step.label.text if step.label else ""
         if isinstance(step, tree.Calc):
-            parts = [(Line("link", depth, link), link.span, link.reason) for link in step.links]
+            parts = [
+                (Line("link", depth, link, comment=sources.comment(link.span)), link.span, link.reason)
+                for link in step.links
+            ]
             parts[0][0].first = step.first
         elif isinstance(step, tree.Have):
             parts = [(Line("have", depth, step.proposition), step.proposition.span, step.reason)]
         else:
             parts = [(Line("obtain", depth, step), step.span, step.reason)]
-        parts[0][0].label, parts[0][0].comment = label, comment
+        parts[0][0].label = label
+        parts[0][0].comment = "\n".join(filter(None, [comment, parts[0][0].comment]))
         for line, span, (by, inner) in parts:
             line.reasons, line.has_block = _uses(by, inner.by if inner else None), bool(inner and inner.steps)
             yield line, span

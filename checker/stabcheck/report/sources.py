@@ -13,12 +13,13 @@ Node = TypeVar("Node")
 
 
 class Written(NamedTuple):
-    """A theorem as its author wrote it, with what its statement reaches."""
+    """A theorem as its author wrote it, with what it reaches."""
 
     theorem: tree.Theorem
     settings: tuple[tree.Setting, ...]
     definitions: tuple[tree.Def, ...]
     proof: tree.Proof | None
+    auxiliaries: tuple[tree.Def, ...]
     text: str
 
 
@@ -41,13 +42,18 @@ class Sources:
             tuple(self._node(tree.Setting, place) for place in parts.settings),
             tuple(self._node(tree.Def, place) for place in parts.definitions),
             parts.proof and self._node(tree.Proof, parts.proof),
-            self.read[theorem.span.file].excerpt(theorem.span),
+            tuple(self._node(tree.Def, place) for place in parts.auxiliaries),
+            self.text(theorem.span),
         )
 
-    def comment(self, span: Span) -> str:
-        """The comment above what starts a line."""
+    def text(self, span: Span) -> str:
+        return self.read[span.file].excerpt(span)
+
+    def comment(self, span: Span, keyword: str = "") -> str:
+        """The comment above what starts a line, or follows a keyword that does."""
         source = self.read[span.file]
-        return "" if source.lines[span.line - 1][: span.column - 1].strip() else source.comment_above(span)
+        before = source.lines[span.line - 1][: span.column - 1].strip()
+        return source.comment_above(span) if before == keyword else ""
 
     def introduction(self, file: str) -> str:
         """The comment that opens a file, unless it belongs to the item beneath it."""

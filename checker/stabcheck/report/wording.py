@@ -1,5 +1,7 @@
 """The words that every format uses for steps and verdicts."""
 
+import re
+
 from stabcheck.check.results import StepResult, TheoremResult
 
 FINITE_SUPPORT = "Distributions are taken to be finitely supported; for others, integrability is not checked."
@@ -18,6 +20,12 @@ def theorem_name(key: str) -> str:
     return key.rpartition(":")[2].partition(" ")[0]
 
 
+def overrides(result: TheoremResult) -> dict[str, str]:
+    """Each constant whose definition `--set` changed, with its value as an equation."""
+    variant = result.key.rpartition(":")[2].split()
+    return {name: f"{name} = {x}" for name, x in result.constants.items() if f"{name}={x}" in variant}
+
+
 def step_name(step: StepResult) -> str:
     unlabelled = step.kind in ("link", "qed", "definedness") or step.label == step.kind
     return f"{step.label} line {step.line}" if unlabelled else step.label
@@ -33,11 +41,15 @@ def is_break(step: StepResult) -> bool:
 
 
 def reduction(step: StepResult) -> str | None:
-    """What it reduces to, unless that is what was written, or the end of it after `forall` or `=>`."""
+    """What it reduces to, unless that only reorders what was written, after any `forall` or `=>`."""
     if step.reduced is None:
         return None
-    before = step.text.removesuffix(step.reduced)
-    return None if not before or (before != step.text and before.endswith((". ", "=> "))) else step.reduced
+    comparison = re.split(r"\. |=> ", step.text)[-1]
+    return None if _symbols(step.reduced) in map(_symbols, (step.text, comparison)) else step.reduced
+
+
+def _symbols(formula: str) -> list[str]:
+    return sorted(re.findall(r"\w+|[^\s*]", formula.replace(">", "<")))
 
 
 def step_findings(step: StepResult) -> list[str]:

@@ -1,7 +1,7 @@
 """Finds the user's definitions in a term in which they have been unfolded."""
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
 
 from stabcheck.terms.build import real
 from stabcheck.terms.term import Term, apply, lam, num, op, substitute, var
@@ -33,11 +33,11 @@ class Folder:
             for body in dict.fromkeys([definition.body, real(definition.body)]):
                 self._patterns.setdefault(body.op, []).append((definition, body))
 
-    def fold(self, term: Term) -> tuple[str, tuple[Term, ...]] | None:
+    def fold(self, term: Term, is_usable: Callable[[Any], bool]) -> tuple[str, tuple[Term, ...]] | None:
         """A name and arguments that unfold to exactly this term, if there are any."""
         for definition, body in () if term.loose else self._patterns.get(term.op, ()):
             values = _guess_arguments(body, term, frozenset(definition.parameters))
-            if values is not None and substitute(body, values) is term:
+            if values is not None and is_usable(definition) and substitute(body, values) is term:
                 return definition.name, tuple(values[each] for each in definition.parameters)
         return None
 

@@ -6,10 +6,11 @@ spells out are put back together, and what exceeds the limits below is replaced 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 from itertools import chain, count, groupby
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stabcheck.terms.build import ONE, TRUE, ZERO, conjunction, exists, forall, implies, le, mul, neg, real
 from stabcheck.terms.folding import Abbreviation, Folder
@@ -33,6 +34,8 @@ _USUAL_NAMES = {
 # Of the variables that stand for bound ones while a body is printed. No other variable has it.
 _BOUND_SERIAL = -(1 << 62)
 
+_Call = tuple[str, tuple[Term, ...]]  # of a definition: its name and arguments
+
 
 class Printer:
     """Prints terms, folding these definitions and giving bound variables these names."""
@@ -46,6 +49,13 @@ class Printer:
         self._folder = Folder(definitions)
         self._defined = {definition.name for definition in definitions}
         self._bound_names = bound_names
+        self._is_usable: Callable[[Any], bool] = lambda _: True
+
+    def only(self, is_usable: Callable[[Any], bool]) -> "Printer":
+        """One that folds just some of the definitions."""
+        other = copy(self)
+        other._is_usable = is_usable
+        return other
 
     def show(self, term: Term) -> str:
         return self.show_all([term])[0]
@@ -60,12 +70,15 @@ class Printer:
 
     def folds(self, term: Term) -> bool:
         """Whether it is a call of one of the definitions."""
-        return self._folder.fold(term) is not None
+        return self._fold(term) is not None
+
+    def _fold(self, term: Term) -> _Call | None:
+        return self._folder.fold(term, self._is_usable)
 
     def _pieces(self, terms: Sequence[Term]) -> list[Piece]:
         names = _name_apart({variable for term in terms for variable in term.free})
         taken = self._defined.union(names.values())
-        return [_Writer(self._folder, self._bound_names, names, taken).write(term) for term in terms]
+        return [_Writer(self._fold, self._bound_names, names, taken).write(term) for term in terms]
 
 
 def _variants(name: str) -> Iterator[str]:
@@ -118,12 +131,12 @@ class _Writer:
 
     def __init__(
         self,
-        folder: Folder,
+        as_call: Callable[[Term], _Call | None],
         bound_names: Mapping[Type, Sequence[str]],
         names: Mapping[Term, str],
         taken: set[str],
     ) -> None:
-        self.folder = folder
+        self.as_call = as_call
         self.bound_names = bound_names
         self.names = names
         self.taken = taken
@@ -140,9 +153,9 @@ class _Writer:
                 return self.call(*folded)
             return self.leaf(term) if not term.args else self.operator(term)
 
-    def fold(self, term: Term) -> tuple[str, tuple[Term, ...]] | None:
+    def fold(self, term: Term) -> _Call | None:
         """A definition is not used where a variable has its name."""
-        folded = self.folder.fold(term)
+        folded = self.as_call(term)
         return folded if folded and folded[0] not in self.names.values() else None
 
     @contextmanager

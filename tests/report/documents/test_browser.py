@@ -64,3 +64,19 @@ def test_print_is_dark_on_white_and_unfolds_the_reductions(sample, browser):
         page.emulate_media(media="print")
         assert not page.evaluate(FACTS)["dark"]
         assert page.evaluate("[...document.querySelectorAll('#trust math')].every(m => m.checkVisibility())")
+
+
+def test_four_conventions_and_a_title_fit_on_a_phone(checked, browser):
+    report = checked("""
+        convention scale: halved, whole
+        convention relation: strict, weak
+        def r under halved := 1  def r under whole := 2
+        def s under strict := 1  def s under weak := 2
+        theorem positive "The product is positive" claim r * s > 0
+    """)
+    with browser.new_context(**VIEWS["phone"]) as context:
+        page = context.new_page()
+        page.set_content(report[".html"])
+        verdicts = [each.bounding_box() for each in page.locator(".overview .verdict").all()]
+        assert len(verdicts) == 4 and all(box["x"] + box["width"] <= 360 for box in verdicts)
+        assert page.locator(".overview tbody a").bounding_box()["height"] < 2 * verdicts[0]["height"] + 10

@@ -15,6 +15,7 @@ READINGS = {
     "a / b / c": r"\frac{a}{bc}",
     "a * (b / c) / d": r"\frac{a\cdot(\frac{b}{c})}{d}",
     "2 * 3": r"2\cdot3",
+    "1e3^2 + 2.5e-4 * x": r"(10^{3})^{2}+(2.5\times10^{{-}4})x",
     "f * (x + 1)": r"f\cdot(x+1)",
     "a - -b": "a-({-}b)",
     "a * -b": r"a\cdot({-}b)",

@@ -111,7 +111,7 @@ class Typesetter:
         if isinstance(node, tree.Name):
             return self._name(node)
         if isinstance(node, tree.Number):
-            return put.number(node.text)
+            return self._number(node.text)
         if isinstance(node, tree.Bracket):
             return self._bracketed(node)
         if isinstance(node, tree.Call):
@@ -205,11 +205,23 @@ class Typesetter:
             return self._is_raised(node.sample)
         if isinstance(node, tree.Name):
             return bool(self._reading(node).superscript)
+        if isinstance(node, tree.Number):
+            return node.text.lower().startswith("1e")
         return called(node) in ("sqrt", "replace", "remove") or not isinstance(
-            node, tree.Number | tree.Bracket | tree.Call | tree.Norm | tree.Inner
+            node, tree.Bracket | tree.Call | tree.Norm | tree.Inner
         )
 
     # Arithmetic
+
+    def _number(self, text: str) -> Box:
+        put, (digits, _, exponent) = self._notation, text.lower().partition("e")
+        if not exponent:
+            return put.number(text)
+        sign = [put.sign("−")] if exponent.startswith("-") else []
+        power = put.scripts(put.number("10"), None, row(*sign, put.number(exponent.lstrip("+-"))))
+        return (
+            power if digits == "1" else put.fenced("(", row(put.number(digits), put.infix("×"), power), ")")
+        )
 
     def _unsigned(self, node: Expression) -> Box:
         return self._bracketed(node) if isinstance(leftmost(node), tree.Negative) else self._box(node)

@@ -50,13 +50,19 @@ def reading(name: str) -> Reading:
 
 
 def confusable(nodes: Iterable[object]) -> frozenset[str]:
-    """The names among these nodes that would look like another, as `beta` does beside `β`."""
-    names, pending = set(), list(nodes)
+    """The names here that would look like something else: `beta` beside `β`, or `x_1` beside `x[1]`."""
+    names, indexed, pending = set(), set(), list(nodes)
     while pending:
         node = pending.pop()
         if isinstance(node, tree.Name):
             names.add(node.text)
         elif isinstance(node, tuple):
             pending += node
+            if isinstance(node, tree.Entry) and isinstance(node.sample, tree.Name):
+                indexed.add(reading(node.sample.text))
     looks = Counter(map(reading, names))
-    return frozenset(name for name in names if looks[reading(name)] > 1)
+
+    def is_confusable(look: Reading) -> bool:
+        return looks[look] > 1 or (bool(look.subscript) and look._replace(subscript="") in indexed)
+
+    return frozenset(name for name in names if is_confusable(reading(name)))
