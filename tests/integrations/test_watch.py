@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -78,6 +79,39 @@ def test_a_folder_that_is_moved_in_is_noticed(project, watch):
     watcher = watch()
     watcher.wait_for(2)
     os.rename(project.write("../outside/a.stab", FALSE).parent, "inside")
+    watcher.wait_for(1)
+
+
+@pytest.mark.parametrize("path", ["paper", "paper/a.stab"])
+def test_a_folder_that_is_removed_and_made_again_is_still_watched(project, watch, path):
+    project.write("paper/a.stab", TRUE)
+    watcher = watch(path)
+    watcher.wait_for(0)
+    shutil.rmtree("paper")
+    watcher.wait_for(2)
+    for text, status in [(FALSE, 1), (TRUE, 0)]:
+        project.write("paper/a.stab", text)
+        watcher.wait_for(status)
+
+
+def test_a_folder_that_is_replaced_at_once_is_still_watched(project, watch):
+    project.write("paper/a.stab", TRUE)
+    project.write("draft/a.stab", FALSE)
+    watcher = watch("paper")
+    watcher.wait_for(0)
+    os.rename("paper", "old")
+    os.rename("draft", "paper")
+    watcher.wait_for(1)
+    project.write("paper/a.stab", TRUE)
+    watcher.wait_for(0)
+
+
+def test_an_import_is_followed_through_a_link(project, watch):
+    project.write("paper/top.stab", "import base\ntheorem t claim c < 2")
+    os.symlink(project.write("shared/base.stab", "constant c := 1"), "paper/base.stab")
+    watcher = watch("paper/top.stab")
+    watcher.wait_for(0)
+    project.write("shared/base.stab", "constant c := 3")
     watcher.wait_for(1)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,27 +17,17 @@ from stabcheck.elaborate.layout import ENDING, library_root, locate
 WAITING = "Watching for changes. Ctrl-C stops.\n"
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
-_FIRST_CHECK_MS = 100
+_TICK_MS = 100
 
 
 def keep_checking(request: Request, check_once: Callable[[], int]) -> int:
     """Runs until Ctrl-C, unless there is nowhere to watch."""
-    roots, recursive = _roots(request)
-    if not roots:
+    if not _existing(_roots(request)[0]):
         check_once()
         return BAD_INPUT
     checked = None
-    # The first check waits for a time-out, which shows that the watcher is running: no save is then missed.
-    for changes in watch(
-        *roots,
-        watch_filter=None,
-        recursive=recursive,
-        rust_timeout=_FIRST_CHECK_MS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    ):
-        # Editors save in many ways and folders get moved, so an event is only a reason to look.
-        if (changes or checked is None) and (state := _state(request)) != checked:
+    for _ in _reasons_to_look(request):
+        if (state := _state(request)) != checked:
             checked = state
             if is_lively(sys.stdout):
                 write(_CLEAR_SCREEN, sys.stdout)
@@ -46,27 +36,59 @@ def keep_checking(request: Request, check_once: Callable[[], int]) -> int:
     return 0
 
 
-def _roots(request: Request) -> tuple[list[Path], bool]:
+def _reasons_to_look(request: Request) -> Iterator[None]:
+    """Editors save in many ways and folders get moved, so an event does not say what has changed."""
+    while True:
+        roots, recursive = _roots(request)
+        watched = _existing(roots)
+        batches = watch(
+            *watched,
+            watch_filter=None,
+            recursive=recursive,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        # The first look waits for a batch, which shows that the watcher is running: no save is then missed.
+        for count, changes in enumerate(batches):
+            if changes or count == 0:
+                yield
+                roots, _ = _roots(request)
+            # A watcher does not follow a folder that is removed and made again, as git does on a checkout.
+            if _existing(roots) != watched or any(Path(path) in watched for _, path in changes):
+                break
+        batches.close()
+
+
+def _existing(folders: set[Path]) -> set[Path]:
+    return set(filter(os.path.isdir, folders))
+
+
+def _roots(request: Request) -> tuple[set[Path], bool]:
     """Folders, since an editor may save by replacing the file, and whether to look below them."""
-    folders = {Path(path).resolve() for path in request.paths if os.path.isdir(path)}
+    named = {Path(os.path.realpath(path)) for path in request.paths}
+    folders = _existing(named)
     if request.library:
         folders |= {library_root() / name for name in FOLDERS}
-    files = [path for path in request.paths if not os.path.isdir(path)]
-    beside = {locate(path).path.parent for path in files}
-    beside |= {Path(os.path.realpath(path)).parent for path in unit_paths(request)[0] if os.path.islink(path)}
+    beside = {locate(path).path.parent for path in request.paths if not os.path.isdir(path)}
+    beside |= {Path(os.path.realpath(path)).parent for path in _files(request) if os.path.islink(path)}
     # The other half of a pair may not exist yet.
     above = {folder.parent for folder in folders | beside if folder.name in FOLDERS}
-    return sorted(filter(os.path.isdir, folders | beside | above)), bool(folders or above)
+    return named | folders | beside | above, bool(folders or above)
+
+
+def _files(request: Request) -> set[Path]:
+    """A file can import only what lies beside it or beside its pair, apart from the library."""
+    checked = {locate(path).path for path in unit_paths(request)[0] if path}
+    folders = {path.parent for path in checked}
+    folders |= {folder.with_name(name) for folder in folders if folder.name in FOLDERS for name in FOLDERS}
+    return checked | {path for folder in folders for path in folder.glob(f"[!.]*{ENDING}")}
 
 
 def _state(request: Request) -> dict[Path, tuple[int, ...]]:
-    """A file can import only what lies beside it or beside its pair, apart from the library."""
-    folders = {locate(path).path.parent for path in unit_paths(request)[0] if path}
-    folders |= {folder.with_name(name) for folder in folders if folder.name in FOLDERS for name in FOLDERS}
     state: dict[Path, tuple[int, ...]] = {}
-    for folder in folders:
-        for path in folder.glob(f"[!.]*{ENDING}"):
-            with suppress(OSError):
-                status = path.stat()
-                state[path] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    for path in _files(request):
+        with suppress(OSError):
+            status = path.stat()
+            state[path] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return state
