@@ -1,4 +1,5 @@
 import asyncio
+import signal
 import sys
 from collections import defaultdict
 from functools import wraps
@@ -180,6 +181,39 @@ async def test_a_buffer_with_no_file_or_no_theorem_is_no_error(editor, project):
     assert await editor.diagnostics("untitled:Untitled-1") == []
     editor.edit("untitled:Untitled-1", "theorem t given x: Real claim 1 / x > 0 or true")
     assert "undefined" in (await editor.diagnostics("untitled:Untitled-1"))[0].message
+
+
+@session
+async def test_unchanged_lines_keep_their_definitions_during_an_error(editor, project):
+    project.write("base.stab", "theorem low claim 1 < 2")
+    text = "import base\nconstant c := 1\ntheorem t claim c < 2\nproof qed by low"
+    editor.open("a.stab", text)
+    assert await editor.diagnostics("a.stab") == []
+    for unfinished in ("def f(", "theorem u claim undeclared > 0"):
+        editor.edit("a.stab", f"{unfinished}\n\n{text}")
+        assert await editor.diagnostics("a.stab")
+        assert await editor.definition("a.stab", 4, 16) == (uri("a.stab"), "3:9-3:10")
+        assert await editor.definition("a.stab", 5, 14) == (uri("base.stab"), "0:8-0:11")
+        assert await editor.hover("a.stab", 4, 8) is None  # an old verdict may no longer hold
+    for old, new in [("claim c <", "claim d < <"), ("c := 1", "d :=")]:
+        editor.edit("a.stab", text.replace(old, new))
+        assert await editor.definition("a.stab", 2, 16) is None
+
+
+def test_an_interrupt_ends_the_server(editor):
+    async def interrupt():
+        try:
+            async with asyncio.timeout(60):
+                await editor.start()
+                await editor.hover("a.stab", 0, 0)  # so it is waiting for the next message
+                editor.process.send_signal(signal.SIGINT)
+                return await editor.process.wait()
+        finally:
+            if editor.process.returncode is None:
+                editor.process.kill()
+            await editor.stop()
+
+    assert asyncio.run(interrupt()) == -signal.SIGINT
 
 
 def test_without_pygls_the_message_names_the_extra(project):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from difflib import SequenceMatcher
 from hashlib import sha256
 from pathlib import Path
 
@@ -48,6 +49,11 @@ class Positions:
         file = str(path_of(uri))
         found = self._codec.position_from_client_units(self._lines(file), position)
         return Point(file, found.line + 1, found.character + 1 - self._uncounted(file, found.line + 1))
+
+    def unchanged_lines(self, file: str, other: "Positions") -> dict[int, int]:
+        """The number of each line that the other text of the file has too → its number there."""
+        blocks = SequenceMatcher(None, self._lines(file), other._lines(file)).get_matching_blocks()
+        return {here + k: there + k for here, there, size in blocks for k in range(1, size + 1)}
 
     def _position(self, file: str, line: int, column: int) -> types.Position:
         position = types.Position(line - 1, column - 1 + self._uncounted(file, line))

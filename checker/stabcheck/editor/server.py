@@ -1,6 +1,7 @@
 """Keeps one analysis for each module that is open in the editor, and answers from it."""
 
 import asyncio
+import signal
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from stabcheck.editor.analysis import Analysis, Helpers
 from stabcheck.editor.hover import fenced, hover_text
 from stabcheck.editor.positions import Positions, path_of
 from stabcheck.editor.remarks import Remark, remarks
+from stabcheck.editor.survey import Point
 from stabcheck.elaborate.layout import ENDING
+from stabcheck.errors import Span
 
 # How long typing must pause before a check begins.
 PAUSE_SECONDS = 0.3
@@ -25,6 +28,7 @@ class Server(LanguageServer):
         super().__init__("stabcheck", version("stabcheck"), types.TextDocumentSyncKind.Full)
         self.helpers = Helpers()
         self.analyses: dict[Path, Analysis] = {}  # by the module's file of statements
+        self.last_readable: dict[Path, Analysis] = {}  # the latest replaced one whose input had no error
         self.was_shut_down = False
         self._marked: dict[Path, set[str]] = {}  # the URIs at which each module has diagnostics
 
@@ -35,7 +39,10 @@ class Server(LanguageServer):
         for module, analysis in list(self.analyses.items()):
             if module not in modules or any(map(analysis.may_depend_on, changed)):
                 self.analyses.pop(module).task.cancel()
+                if analysis.survey and analysis.survey.complete:
+                    self.last_readable[module] = analysis
             if module not in modules:
+                self.last_readable.pop(module, None)
                 self._publish(module, {})
         for module in modules - self.analyses.keys():
             self.analyses[module] = Analysis(module, sources, self.helpers, delay, self._show)
@@ -144,8 +151,30 @@ async def definition(parameters: types.DefinitionParams) -> types.Location | Non
     if not (analysis and analysis.survey):
         return None
     positions = server.positions(analysis)
-    reference = analysis.survey.reference_at(positions.point(uri, parameters.position))
-    return positions.location(reference[1]) if reference else None
+    point = positions.point(uri, parameters.position)
+    if reference := analysis.survey.reference_at(point):
+        return positions.location(reference[1])
+    earlier = server.last_readable.get(analysis.path)
+    if earlier and not analysis.survey.complete:
+        return _earlier_definition(point, positions, earlier)
+    return None
+
+
+def _earlier_definition(point: Point, now: Positions, earlier: Analysis) -> types.Location | None:
+    """A half-written step makes a file unreadable, just when its author wants to look something up."""
+    assert earlier.survey
+    then = server.positions(earlier)
+    old_line = now.unchanged_lines(point.file, then).get(point.line)
+    reference = earlier.survey.reference_at(point._replace(line=old_line)) if old_line else None
+    if reference is None:
+        return None
+    target = reference[1]
+    moved = then.unchanged_lines(target.file, now)
+    if target.line not in moved or target.end_line not in moved:
+        return None
+    return now.location(
+        Span(target.file, moved[target.line], target.column, moved[target.end_line], target.end_column)
+    )
 
 
 @server.feature(types.SHUTDOWN)
@@ -160,5 +189,7 @@ async def shut_down(_: None) -> None:
 
 def serve() -> int:
     """The exit status, which the protocol wants to be 1 unless the editor asked for a shutdown."""
+    # A KeyboardInterrupt would wait for ever on the thread that reads standard input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     server.start_io()
     return 0 if server.was_shut_down else 1
