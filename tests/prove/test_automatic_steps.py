@@ -25,6 +25,93 @@ CASES = {
     "floor": (NUMBERS, "claim floor(x) + floor(y) «<=|>=» floor(x + y)"),
     "whole numbers": (NUMBERS, "assume m * n = «35|36» and 1 < m < n claim m + n = 12"),
     "a witness from a bound": (NUMBERS, "claim exists j: «Int|Nat». j <= x"),
+    "floors of related numbers": (NUMBERS, "claim floor(x) + floor(x + 1 / 2) = floor(«2|3»x)"),
+    "no square in between": (NUMBERS, "assume n >= «1|0» claim m^2 != n^2 + 1"),
+    "powers of one base": (NUMBERS, "assume 9^x + 3^x = 12 claim x = «1|2»"),
+    "taking logarithms": (NUMBERS, "assume 2^x = 10 and 5^y = 10 claim 1 / x + 1 / y = «1|2»"),
+    "a product known by its logarithms": (
+        NUMBERS,
+        "assume a > 0 and b > 0 and log(a) <= 2 and log(b) >= 1 claim sqrt(a) / b «<=|<» 1",
+    ),
+    "the logarithm of one summand": (
+        NUMBERS,
+        "assume a > 0 and b >= 0 and log(a) >= 3 claim log(a^2 + b) >= «6|7»",
+    ),
+    "a multiple of an exponent": (NUMBERS, "assume 0 < a <= exp(y) and y <= x claim a^3 <= exp(«3|2»x)"),
+    "a quadratic at its vertex": (NUMBERS, "assume forall t: Real. t^2 + c >= a * t claim a^2 <= «4|3»c"),
+    "a fact at small values": (
+        NUMBERS,
+        "assume forall t: Real. |t| <= 1 => |a * t^2 + b * t + c| <= 1 claim |a| <= «2|1»",
+    ),
+    "a recurrence written out": (
+        SUMS,
+        "assume f(3) = 1 and forall t: Nat. f(t + 1) = f(t) + 2 claim f(30) = «55|57»",
+    ),
+    "a recurrence of two steps": (
+        SUMS,
+        "assume f(0) = 0 and f(1) = 1 and forall t: Nat. f(t + 2) = 3 * f(t + 1) - 2 * f(t) "
+        "claim f(n) = 2^n - «1|n»",
+    ),
+    "logarithms that telescope": ("", "claim sum[k in 1..99](log(1 + 1 / k)) = log(«100|99»)"),
+    "roots that telescope": ("", "claim sum[k in 4..48](1 / (sqrt(k + 1) + sqrt(k))) = «5|6»"),
+    "a range cut by a condition": (
+        SUMS,
+        "assume m <= n claim sum[i in 1..n where i «<=|<» m](f(i)) = sum[i in 1..m](f(i))",
+    ),
+    "a range that starts at a condition": (
+        SUMS,
+        "assume m <= n claim sum[i in 1..n where i «>|>=» m](f(i)) = sum[i in m + 1..n](f(i))",
+    ),
+    "a bound on a total, used twice over": (
+        SUMS,
+        "assume (forall i in 1..n. f(i) > 0) and sum[i in 1..n](f(i)) <= n "
+        "claim sum[i in 1..n](1 / f(i)) >= «n|2n»",
+    ),
+    "one of two terms": (
+        SUMS,
+        "given i, j in 1..n claim f(i) > c or f(j) > c => sum[t in 1..n](if f(t) > c then 1 else 0) >= «1|2»",
+    ),
+    "products of sums, factor by factor": (
+        SUMS,
+        "assume forall i in 1..n. w(i) > 0 "
+        "claim sum[i in 1..n]((sqrt(w(i)) * (f(i) - c))^2) * sum[i in 1..n](((g(i) - w(i)) / sqrt(w(i)))^2) "
+        "= sum[i in 1..n](w(i) * (f(i) - c)^2) * sum[i in 1..n]((g(i) «-|+» w(i))^2 / w(i))",
+    ),
+    "a point at the mean": (DRAWS, "assume E[z ~ D](f(z)) >= c claim exists z: Z. f(z) «>=|>» c"),
+    "the chance of a large value": (
+        DRAWS,
+        "assume (forall z: Z. f(z) >= 0) and E[z ~ D](f(z)) <= 1 claim Pr[z ~ D](f(z) >= 4)^2 <= 1 / «16|17»",
+    ),
+    "all terms but one, each a mean": (
+        DRAWS,
+        "given i in 1..n def d(j: Nat) := E[S ~ D^n]((f(S[i]) - f(S[j]))^2) def v := E[z ~ D](g(z)) "
+        "assume n >= 2 and forall j in 1..n. j != i => d(j) = v "
+        "claim sum[j in 1..n where j != i](d(j)) = («n - 1|n») * v",
+    ),
+    "no draws": (
+        DRAWS,
+        "given F: Sample(Z) -> Real claim E[S ~ D^«0|1»](F(S)^2) = E[S ~ D^0](F(S))^2",
+    ),
+    "every entry of a longer sample": (
+        SAMPLES,
+        "claim (forall t in 1..n + 1. f(append(S, z)[t]) > 0) <=> (forall t in 1..n. f(S[t]) > 0) "
+        "«and|or» f(z) > 0",
+    ),
+    "a bound from one part of a fact": (
+        DRAWS,
+        "given y: Z assume forall z: Z. |f(z)| <= c and |g(z)| <= c and |h(z, z)| <= c "
+        "claim f(y) + 2 * g(y) «<=|<» sup[z: Z](f(z) + 2 * g(z))",
+    ),
+    "a bound from a discount": (
+        DRAWS,
+        "given y: Z assume forall z: Z. |f(z)| <= c "
+        "claim f(y) * exp(-|g(y)|) «<=|<» sup[z: Z](f(z) * exp(-|g(z)|))",
+    ),
+    "the norm of a sum of differences": (
+        VECTORS,
+        "assume c >= 0 and forall i in 1..n. ‖x(i) - u‖ <= i "
+        "claim c * ‖sum[i in 1..n](x(i) - u)‖ <= c * sum[i in 1..n](«i|1»)",
+    ),
     "induction unasked": (SUMS, "claim sum[i in 1..n](i^2) = n * (n + 1) * (2n + 1) / «6|5»"),
     "a recurrence unasked": (
         SUMS,

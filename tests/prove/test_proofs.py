@@ -105,6 +105,9 @@ def test_equal_samples_of_different_lengths_are_a_contradiction(results):
         "given x: Nat -> Real, n: Nat assume sum[i in 0..n](x(i)) <= 0 and forall i: Nat. x(i) > 0",
         "given f: Real -> Real assume forall x, y: Real. |f(x) - f(y)| <= -|x - y|",
         "type Z given P, Q: Dist(Z) assume forall B: Z -> Prop. Pr[z ~ P](B(z)) <= Pr[z ~ Q](B(z)) / 2",
+        "given s: Nat -> Nat assume s(0) <= 50 and forall t: Nat. s(t) >= 1 and 2 * s(t + 1) <= s(t)",
+        "space V given g: V -> V, d: V assume ‖d‖ = 1 "
+        "assume forall u, v: V. ⟨g(u) - g(v), u - v⟩ >= 2 * ‖u - v‖^2 and ‖g(u) - g(v)‖ <= ‖u - v‖",
     ],
 )
 def test_a_contradiction_is_found_with_no_proof_to_point_to_it(results, assumptions):

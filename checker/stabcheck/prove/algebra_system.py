@@ -140,10 +140,28 @@ def closed_form(summand: Term, index: Term, low: Term, high: Term) -> Term | Non
         from sympy.concrete.gosper import gosper_sum
 
         limits = [translation.expression(real(each)) for each in (index, low, high)]
-        found = gosper_sum(translation.expression(summand), tuple(limits))
+        expression = translation.expression(summand)
+        found = _telescoped(translation.sympy, expression, *limits)
+        found = gosper_sum(expression, tuple(limits)) if found is None else found
         return None if found is None else translation.term(found)
     except _FAILURES:
         return None
+
+
+def _telescoped(sympy: Any, summand: Any, index: Any, low: Any, high: Any) -> Any:
+    """A difference of neighbours may hide in the logarithm of a ratio, or under a sum of roots."""
+    if summand.has(sympy.log):
+        opened = sympy.expand_log(
+            summand.replace(sympy.log, lambda x: sympy.log(sympy.factor(x))), force=True
+        )
+    elif any(each.exp == sympy.S.Half for each in summand.atoms(sympy.Pow)):
+        opened = sympy.radsimp(summand)
+    else:
+        return None
+    for part in sympy.Add.make_args(sympy.expand_mul(opened)):
+        if sympy.expand_mul(part - part.subs(index, index - 1) - opened) == 0:
+            return part.subs(index, high) - part.subs(index, low - 1)
+    return None
 
 
 def antiderivative(integrand: Term, index: Term) -> Term | None:

@@ -4,20 +4,29 @@ from stabcheck.kernel.rules import Theorem
 from stabcheck.prove import algebra_system
 from stabcheck.prove.problem import FACT, Problem
 from stabcheck.prove.session import WIDE
+from stabcheck.prove.shapes import offset, parts
 from stabcheck.terms.build import add, integer
 from stabcheck.terms.term import Term, apply, lam, substitute
 from stabcheck.terms.types import INT, REAL
 
 _MOST_SUMS = 3
+_LONG = 12
+
+
+def has_long_sum(goal: Term) -> bool:
+    return any(each.op == "sum" and (offset(each.args[1], each.args[0]) or 0) > _LONG for each in parts(goal))
 
 
 def by_closed_form(problem: Problem) -> Theorem | None:
-    found = False
-    for total in [each for each in problem.as_written("sum", _MOST_SUMS) if each.type is REAL]:
-        for lemma in _bounds(problem, total):
-            problem.add(lemma, FACT)
-            found = True
-    return problem.solve_again() if found else None
+    totals = [each for each in problem.as_written("sum", _MOST_SUMS) if each.type is REAL]
+    lemmas = [lemma for total in totals for lemma in _bounds(problem, total)]
+    if not lemmas:
+        return None
+    lean = Problem(problem.session, problem.goal, problem.context, WIDE)  # which writes out no long sum
+    for each in (lean, problem):
+        for lemma in lemmas:
+            each.add(lemma, FACT)
+    return lean.solve_again() or problem.solve_again()
 
 
 def _bounds(problem: Problem, total: Term) -> list[Theorem]:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem, congruence
-from stabcheck.prove.problem import FACT, GOAL, Problem
+from stabcheck.prove.problem import FACT, GOAL, REASON, Problem
 from stabcheck.prove.session import DIRECT, FULL, WIDE
 from stabcheck.prove.shapes import (
     BINDERS,
@@ -42,7 +42,9 @@ def _pairs(problem: Problem) -> Iterator[tuple[Term, Term]]:
     terms = [
         each
         for each in distance
-        if each.op in _COMPARED and distance[each] <= reach and each.type is not PROP
+        if each.op in _COMPARED
+        and distance[each] <= max(reach, REASON * (each.op == "sup"))
+        and each.type is not PROP
     ]
     seen: set[frozenset[Term]] = set()
     pairs = [

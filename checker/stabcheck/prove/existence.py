@@ -31,14 +31,16 @@ from stabcheck.prove.shapes import (
     flatten,
     parts,
     sum_term,
+    vertex,
     without,
 )
 from stabcheck.prove.simplify import domain
-from stabcheck.terms.build import ONE, ZERO, add, div, integer, le, mul, neg, real
-from stabcheck.terms.term import Term, apply, num, op, substitute, var
+from stabcheck.terms.build import ONE, ZERO, add, div, integer, le, neg, real
+from stabcheck.terms.term import Term, apply, lam, num, op, substitute, var
 from stabcheck.terms.types import REAL
 
 _MOST_GUESSES = {DIRECT: 3, WIDE: 10, 2: 20}
+_MOST_MEANS = 2
 
 
 def is_existential(goal: Term) -> bool:
@@ -57,17 +59,36 @@ def by_witness(problem: Problem) -> Theorem | None:
         context = context.because(replace(context.reasons, witnesses=offered[1:]))
     else:
         candidates = list(islice(dict.fromkeys(_guesses(problem, universal)), _MOST_GUESSES[problem.level]))
-    if theorem := _by_candidates(
-        problem, candidates, context, problem.level if offered else min(problem.level, WIDE)
-    ):
-        return theorem
-    # Some elements are known to exist although no term names them.
     variable = session.fresh(type_, context, goal)
-    for known in _known_elements(problem, apply(universal.args[0], variable), variable):
-        inside = context.knowing(Fact(witnessed(known, variable), is_local=True))
-        if theorem := _by_candidates(problem, [variable], inside, min(problem.level, WIDE)):
-            return forget_witness(known.conclusion.args[0], variable, theorem)
-    return None
+
+    def by_any_of(existences: Iterator[Theorem]) -> Theorem | None:
+        """Some elements are known to exist although no term names them."""
+        for known in existences:
+            inside = context.knowing(Fact(witnessed(known, variable), is_local=True))
+            if theorem := _by_candidates(problem, [variable], inside, min(problem.level, WIDE)):
+                return forget_witness(known.conclusion.args[0], variable, theorem)
+        return None
+
+    return (
+        (None if offered else by_any_of(_points_at_the_mean(problem, variable)))
+        or _by_candidates(
+            problem, candidates, context, problem.level if offered else min(problem.level, WIDE)
+        )
+        or by_any_of(_known_elements(problem, apply(universal.args[0], variable), variable))
+    )
+
+
+def _points_at_the_mean(problem: Problem, variable: Term) -> Iterator[Theorem]:
+    """The probabilistic method: some point has at most the mean value, and some at least it."""
+    shared = {each for each in problem.goal.free if each.type.kind == "function"}
+    means = [
+        each
+        for each in problem.as_written("expect")
+        if each.type is REAL and each.args[0].type.element is variable.type and each.args[1].free & shared
+    ]
+    for source, function in (each.args for each in means[:_MOST_MEANS]):
+        yield problem.session.law("mean_is_reached", source, function)
+        yield problem.session.law("mean_is_reached", source, lam([variable], neg(apply(function, variable))))
 
 
 def _known_elements(problem: Problem, formula: Term, variable: Term) -> Iterator[Theorem]:
@@ -96,7 +117,7 @@ def _guesses(problem: Problem, universal: Term) -> Iterator[Term]:
     (clause, *_) = clauses(assume(universal))
     unknown = clause.variables[0]
     for instance in problem.session.instantiator.instances(clause, problem.terms)[:2]:
-        if unknown in instance.values:
+        if unknown in instance.values and instance.values[unknown].name != "some":
             yield instance.values[unknown]
     if type_.is_number:
         edges = list(dict.fromkeys(_edges(apply(universal.args[0], unknown), unknown)))
@@ -133,13 +154,19 @@ def _edges(formula: Term, unknown: Term) -> Iterator[Term]:
                 yield sum_term(expand(edge).items())
 
 
+def by_finite_range(problem: Problem) -> Theorem | None:
+    """No fact is needed for this bound, and facts about other maxima would ask for theirs without end."""
+    goal, session = problem.goal, problem.session
+    if goal.op != "bounded" or not (limits := finite_range(goal.args[0])):
+        return None
+    return session.met(session.law("bounded_on_range", *limits, *goal.args), problem.context, DIRECT)
+
+
 def by_bound(problem: Problem) -> Theorem | None:
     goal, session, context = problem.goal, problem.session, problem.context
     if goal.op != "bounded":
         return None
     guard, function = goal.args
-    if limits := finite_range(guard):
-        return session.met(session.law("bounded_on_range", *limits, guard, function), context, DIRECT)
     variable = session.fresh(guard.type.parameters[0], context, goal)
     body, condition = apply(function, variable), apply(guard, variable)
     for bound in _stated_bounds(problem, body, variable):
@@ -173,14 +200,8 @@ def _stated_bounds(problem: Problem, body: Term, variable: Term) -> Iterator[Ter
 
 def _peaks(body: Term, variable: Term) -> list[Term]:
     """The value at the vertex of a parabola."""
-    terms = [(dict(monomial).get(variable, 0), monomial, value) for monomial, value in expand(body).items()]
-    a, b = (sum_term((without(m, *[variable] * k), c) for power, m, c in terms if power == k) for k in (2, 1))
-    vertex = div(neg(b), mul(num(2), a))
-    return (
-        [substitute(body, {variable: vertex})]
-        if variable.type is REAL and variable not in vertex.free and a is not ZERO
-        else []
-    )
+    peak = vertex(body, variable) if variable.type is REAL else None
+    return [substitute(body, {variable: peak})] if peak else []
 
 
 def _size(problem: Problem, term: Term, varying: frozenset[Term], context: Context) -> Theorem | None:
@@ -219,7 +240,7 @@ def _size(problem: Problem, term: Term, varying: frozenset[Term], context: Conte
     sides = [
         op("abs", real(each)) for each in _sides_near(problem, term, context) if each.free.isdisjoint(varying)
     ]
-    return session.prove(le(op("abs", term), add(*dict.fromkeys(sides))), context, DIRECT) if sides else None
+    return session.prove(le(op("abs", term), add(*dict.fromkeys(sides or [ONE]))), context, DIRECT)
 
 
 def _apart(problem: Problem, clause: Clause, pool: Pool) -> list[Instance]:

@@ -32,7 +32,7 @@ from stabcheck.prove.shapes import (
     without,
 )
 from stabcheck.prove.tidy import tidy
-from stabcheck.terms.build import ONE, ZERO, add, integer, mul, real, sub, within
+from stabcheck.terms.build import ONE, ZERO, add, integer, mul, neg, real, sub, within
 from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, subterms
 from stabcheck.terms.types import INT, REAL
 
@@ -115,9 +115,12 @@ def _with_totals(problem: Problem, gathered: _Gathered) -> Iterator[_Gathered]:
             if len(expand(total)) == 1 and not has_binder(total):
                 term = monomials(expand(total))[0]
                 shares = [divided({m: c}, *term) for m, c in monomials(expand(rest))]
-                if (
-                    scale := sum_term(each for share in shares if share for each in share.items())
-                ) is not ZERO:
+                scale = sum_term(each for share in shares if share for each in share.items())
+                # A bound can be used in one direction only, and then it may have to be used twice over.
+                is_upper = binder is formula.args[0]
+                if formula.op == "le" and scale.op == "num" and (scale.value > 0) != is_upper:
+                    scale = neg(scale)
+                if scale is not ZERO:
                     inside = add(body, mul(scale, apply(binder.args[-1], variable)))
                     yield _Gathered(
                         model, variable, inside, multiplied_out(sub(rest, mul(scale, total))), (fact,)

@@ -6,16 +6,19 @@ that the goal fixed, which makes the hypothesis hold for all of their values.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from stabcheck.elaborate.statements import Hint
 from stabcheck.kernel.rules import Theorem, assume, discharge, generalise, instantiate, named, specialise
+from stabcheck.prove.clauses import Clause
 from stabcheck.prove.context import Context, Fact
-from stabcheck.prove.derived import detach
+from stabcheck.prove.derived import conjuncts, detach
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.reasons import reasons_for
+from stabcheck.prove.relevance import available
 from stabcheck.prove.session import DIRECT, WIDE, Session
-from stabcheck.prove.shapes import as_integer, flatten, parts
-from stabcheck.terms.build import add, ceil, forall, implications, integer, le, real
+from stabcheck.prove.shapes import as_integer, flatten, offset, parts
+from stabcheck.terms.build import add, ceil, conjunction, forall, implications, integer, le, real
 from stabcheck.terms.term import Term, apply, lam, op, substitute
 from stabcheck.terms.types import INT
 
@@ -60,8 +63,7 @@ class Induction:
         left = []
         for _ in self.premises:
             premise = hypothesis.conclusion.args[0]
-            plain = context.without("clauses", "cases", "exchangeability")
-            proved = self.session.prove(premise, plain, DIRECT)
+            proved = self.session.prove(premise, context.for_side_goals(), DIRECT)
             left += [] if proved else [premise]
             hypothesis = detach(hypothesis, proved or assume(premise))
         for premise in reversed(left):
@@ -146,6 +148,25 @@ def by_induction(problem: Problem) -> Theorem | None:
                 if step := session.prove(problem.goal, later, level):
                     return induction.conclude(base, step)
     return None
+
+
+def by_two_steps(problem: Problem) -> Theorem | None:
+    """Where a recurrence looks two steps back, the goal and its next case are proved together."""
+    session, context, goal = problem.session, problem.context, problem.goal
+    clauses = [clause for fact in available(problem) for clause in fact.clauses]
+    if goal.op == "and" or not any(map(_looks_two_back, clauses)):
+        return None
+    for counter in list(_counters(goal))[:1]:
+        both = conjunction(goal, substitute(goal, {counter: add(counter, integer(1))}))
+        if proved := by_induction(Problem(session, both, context, WIDE)):
+            return next(each for each in conjuncts(proved) if each.conclusion is goal)
+    return None
+
+
+def _looks_two_back(clause: Clause) -> bool:
+    calls = [each for each in parts(clause.body) if each.op == "apply" and each.args[-1].type is INT]
+    pairs = permutations(calls, 2) if clause.variables else ()
+    return any(a.args[0] is b.args[0] and offset(a.args[-1], b.args[-1]) == 2 for a, b in pairs)
 
 
 def _counters(goal: Term) -> Iterator[Term]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stabcheck.prove.clauses import PATTERN, Clause
 from stabcheck.prove.matching import Matcher, Values, has_local, is_pattern, opened
-from stabcheck.prove.shapes import CONNECTIVES, head, is_transparent, parts
+from stabcheck.prove.shapes import CONNECTIVES, flatten, head, is_transparent, parts
 from stabcheck.terms.term import Term, var
 from stabcheck.terms.types import Type
 
@@ -64,6 +64,7 @@ class _Patterns(NamedTuple):
     arithmetic: list[Term]
     guards: list[Term]
     premises: list[Term]  # the insides of quantified guards
+    conjuncts: list[frozenset[Term]]  # the triggers of each part of an `and`
 
 
 class Instantiator:
@@ -165,6 +166,11 @@ class Instantiator:
                 [each for each in binding if _is_arithmetic(each)][:_MOST_ARITHMETIC],
                 guards,
                 _candidates(*[opened(each) for each in clause.guards if each.op == "forall"]),
+                [
+                    found
+                    for part in flatten("and", normal)
+                    if (found := frozenset(own).intersection(parts(part)))
+                ],
             )
         return self._patterns[formula]
 
@@ -230,7 +236,7 @@ class Instantiator:
 
     def _scored(self, values: Values, patterns: _Patterns, pool: Pool, score: float) -> Instance:
         self.effort += len(patterns.triggers)
-        missing, seen = 0, set()
+        missing, seen = [], set()
         for trigger in patterns.triggers:
             form = self.matcher.normal.form(self.matcher.fill(trigger, values))
             outer = [each for each in _outer_atoms(form) if each not in seen]
@@ -240,8 +246,10 @@ class Instantiator:
                 1, len(outer)
             )
             if absent and (trigger.op != "abs" or not trigger.args[0].type.is_number):
-                missing += 1
-        return Instance(values, score - missing / 4, missing)
+                missing.append(trigger)
+        # One part of an `and` may be all at hand, whatever the others speak of.
+        fewest = min((len(each.intersection(missing)) for each in patterns.conjuncts), default=len(missing))
+        return Instance(values, score - len(missing) / 4, fewest)
 
 
 def _is_arithmetic(pattern: Term) -> bool:

@@ -19,7 +19,7 @@ from stabcheck.prove.derived import (
 )
 from stabcheck.prove.instances import Pool
 from stabcheck.prove.portfolio import decide, decide_over_reals
-from stabcheck.prove.session import DIRECT, GLANCE, Session
+from stabcheck.prove.session import DIRECT, GLANCE, WIDE, Session
 from stabcheck.prove.shapes import (
     BINDERS,
     difference,
@@ -177,7 +177,8 @@ class Problem:
         if self.level < DIRECT or not own or len(unknowns(self.target)) <= len(unknowns(self.goal)):
             return None
         lemmas = list(self.written.values())
-        if not any(each in unknowns(lemma.conclusion) for each in own for lemma in lemmas):
+        spoken_of = any(each in unknowns(lemma.conclusion) for each in own for lemma in lemmas)
+        if not (spoken_of or self.is_main or self.level >= WIDE):
             return None
         formulas = [self.goal, *(each.conclusion for each in lemmas)]
         inverses = dict.fromkeys(

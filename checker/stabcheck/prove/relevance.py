@@ -54,6 +54,7 @@ def add_reasons(problem: Problem) -> None:
                 if (
                     problem.level == DIRECT
                     and theorem.conclusion is instance.body
+                    and clause.defaults
                     and any(map(_is_costly, clause.guards))
                 ):
                     break

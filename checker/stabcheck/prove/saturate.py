@@ -4,7 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from stabcheck.prove import relevance
-from stabcheck.prove.laws import binders, elementary, exponential, numerals, ranges, samples, vectors
+from stabcheck.prove.laws import (
+    binders,
+    elementary,
+    exponential,
+    integers,
+    numerals,
+    ranges,
+    samples,
+    vectors,
+)
 from stabcheck.prove.library import UnavailableError
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.session import DIRECT, FULL, GLANCE, WIDE
@@ -17,6 +26,7 @@ _STRUCTURAL: list[tuple[int, Callable[[Problem], None]]] = [
     (DIRECT, samples.choice_laws),
     (DIRECT, binders.other_forms),
     (DIRECT, samples.edited_sum_laws),
+    (DIRECT, samples.edited_entry_instances),
     (GLANCE, ranges.range_laws),
     (GLANCE, samples.sample_laws),
     (DIRECT, binders.supremum_laws),
@@ -25,12 +35,21 @@ _ANALYTIC: list[tuple[int, Callable[[Problem], None]]] = [
     (GLANCE, vectors.vector_laws),
     (DIRECT, binders.lifted_facts),
     (WIDE, binders.cauchy_schwarz_laws),
+    (WIDE, binders.markov_laws),
     (GLANCE, binders.sign_laws),
     (GLANCE, elementary.power_laws),
     (FULL, exponential.anchor_laws),
     (GLANCE, exponential.logarithm_laws),
     (GLANCE, exponential.exponential_laws),
     (WIDE, numerals.numeral_laws),
+]
+# These also serve the terms that the laws above brought in.
+_CLOSING: list[tuple[int, Callable[[Problem], None]]] = [
+    (GLANCE, ranges.range_laws),
+    (GLANCE, samples.sample_laws),
+    (GLANCE, integers.floor_laws),
+    (FULL, integers.gap_laws),
+    (GLANCE, elementary.elementary_laws),
 ]
 
 
@@ -52,10 +71,7 @@ def saturate(problem: Problem, *, reasons_only: bool = False) -> None:
             break
     _apply(problem, _ANALYTIC)
     relevance.add_plain_facts(problem, facts)
-    _apply(
-        problem,
-        [(GLANCE, ranges.range_laws), (GLANCE, samples.sample_laws), (GLANCE, elementary.elementary_laws)],
-    )
+    _apply(problem, _CLOSING)
 
 
 def _apply(problem: Problem, producers: list[tuple[int, Callable[[Problem], None]]]) -> None:

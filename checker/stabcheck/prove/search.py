@@ -9,20 +9,23 @@ from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import RuleError, Theorem, assume, discharge, generalise
 from stabcheck.prove import splits
 from stabcheck.prove.calculus import by_calculus
-from stabcheck.prove.closed_forms import by_closed_form
+from stabcheck.prove.closed_forms import by_closed_form, has_long_sum
 from stabcheck.prove.compare import by_comparison
 from stabcheck.prove.context import Context, Fact
 from stabcheck.prove.derived import by_cases, conjoin, forget_witness, tautology, witnessed
-from stabcheck.prove.existence import by_bound, by_witness, is_existential
+from stabcheck.prove.existence import by_bound, by_finite_range, by_witness, is_existential
 from stabcheck.prove.gather import gather, is_comparison
-from stabcheck.prove.induction import by_induction
+from stabcheck.prove.induction import by_induction, by_two_steps
 from stabcheck.prove.library import UnavailableError
+from stabcheck.prove.logarithms import by_logarithms
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.saturate import saturate
 from stabcheck.prove.session import DIRECT, FULL, GLANCE, WIDE, OutOfBudgetError, Session, Stuck, is_sound
-from stabcheck.prove.shapes import difference, is_linear, operators, parts
+from stabcheck.prove.shapes import RELATIONS, difference, is_linear, operators, parts
+from stabcheck.prove.special_values import by_special_values
 from stabcheck.terms.build import TRUE, negation
 from stabcheck.terms.term import Term, TermError, apply
+from stabcheck.terms.types import INT
 
 BUDGETS = {DIRECT: 3_000_000, WIDE: 4_000_000, FULL: 8_000_000}
 _DEEPEST = 14
@@ -39,14 +42,18 @@ _STRATEGIES: list[tuple[int, Strategy]] = [
     (DIRECT, by_witness),
     (DIRECT, by_bound),
     (DIRECT, splits.by_logic),
+    (DIRECT, splits.by_contradiction),
     (DIRECT, splits.by_denying_a_fact),
     (DIRECT, splits.by_exchange),
     (DIRECT, splits.with_samples_read),
     (DIRECT, splits.by_quantified_choice),
+    (DIRECT, splits.by_alternatives),
     (DIRECT, splits.by_remainder),
     (DIRECT, splits.by_sign),
+    (DIRECT, splits.by_norm_inside),
     (DIRECT, splits.by_supremum),
     (DIRECT, splits.by_product),
+    (DIRECT, splits.by_factors),
     (DIRECT, gather),
     (DIRECT, splits.simplified),
     (DIRECT, splits.by_coordinates),
@@ -56,6 +63,9 @@ _STRATEGIES: list[tuple[int, Strategy]] = [
 ]
 # These look at the goal that the user wrote, not at each of its subgoals.
 _LAST_RESORTS: list[tuple[int, Strategy]] = [
+    (WIDE, by_logarithms),
+    (WIDE, by_special_values),
+    (FULL, by_two_steps),
     (FULL, by_closed_form),
     (FULL, by_calculus),
 ]
@@ -166,14 +176,21 @@ class Search(Session):
 
     def _by_strategies(self, problem: Problem) -> Theorem | None:
         asked = [(DIRECT, by_calculus)] * problem.context.reasons.calculus
-        usual: list[tuple[int, Strategy]] = [(GLANCE, _directly), *asked, *_STRATEGIES]
+        usual: list[tuple[int, Strategy]] = [
+            (DIRECT, by_finite_range),
+            (GLANCE, _directly),
+            *asked,
+            *_STRATEGIES,
+        ]
         if self._depth > 1 or problem.level < WIDE:
             return self._first(problem, usual)
         # On the user's own goal, a search that runs long must leave room for the other methods.
         budget = self.budget
         inductive: list[tuple[int, Strategy]] = [(WIDE, by_induction)]
         first = [inductive, usual] if problem.terms.with_op("recurse") else [usual, inductive]
-        for strategies in (*first, *([each] for each in _LAST_RESORTS)):
+        # Written out, a long explicit sum would use up the budget and more than its share of time.
+        early: list[tuple[int, Strategy]] = [(FULL, by_closed_form)] * has_long_sum(problem.goal)
+        for strategies in (early, *first, *([each] for each in _LAST_RESORTS if each not in early)):
             self.budget = budget if strategies is usual else budget // _LAST_RESORT_SHARE
             with suppress(OutOfBudgetError):
                 if theorem := self._first(problem, strategies):
@@ -205,9 +222,17 @@ def _waits_for_gathering(problem: Problem) -> bool:
     target = problem.target
     if problem.level != DIRECT or not is_comparison(target):
         return False
+    if any(_may_be_impossible(fact) for fact in problem.context.facts[-1:]):
+        return False
     alone = [atom for each in expand(difference(target)) if len(each) == 1 for atom, _ in each]
     means = [each for each in alone if each.op == "expect" and _has_no_twin(each, problem)]
     return any(all(mean not in parts(lemma) for lemma in problem.lemmas) for mean in means)
+
+
+def _may_be_impossible(fact: Fact) -> bool:
+    """A premise such as that a range is empty, which the solver alone would see through."""
+    formula = fact.theorem.conclusion
+    return fact.is_local and formula.op in RELATIONS and formula.args[0].type is INT
 
 
 def _has_no_twin(mean: Term, problem: Problem) -> bool:

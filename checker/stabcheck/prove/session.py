@@ -1,7 +1,8 @@
 """What every part of one search shares: the laws, normal forms, and the budget of work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from stabcheck.errors import StabcheckError
@@ -92,6 +93,18 @@ class Session(ABC):
         self.budget -= work
         if self.budget < 0:
             raise OutOfBudgetError
+
+    @contextmanager
+    def on_the_side(self, share: int) -> Iterator[None]:
+        """Work that only might help gets this fraction of the budget, and running out ends it alone."""
+        kept = self.budget - self.budget // share
+        self.budget -= kept
+        try:
+            yield
+        except OutOfBudgetError:
+            pass
+        finally:
+            self.budget += kept
 
     def ground(
         self,

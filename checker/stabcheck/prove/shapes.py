@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from stabcheck.kernel.polynomial import UNIT, Monomial, Polynomial, collect, constant, expand
-from stabcheck.terms.build import ONE, ZERO, add, mul, real, sub
+from stabcheck.terms.build import ONE, ZERO, add, div, mul, neg, real, sub
 from stabcheck.terms.term import Term, num, op, subterms
 from stabcheck.terms.types import INT, REAL, Type
 
@@ -148,6 +148,15 @@ def coordinates(polynomial: Polynomial) -> dict[Term, Term]:
 @cache
 def multiplied_out(term: Term) -> Term:
     return sum_term(expand(term).items(), term.type)
+
+
+def vertex(parabola: Term, variable: Term) -> Term | None:
+    terms = [
+        (dict(monomial).get(variable, 0), monomial, value) for monomial, value in expand(parabola).items()
+    ]
+    a, b = (sum_term((without(m, *[variable] * k), c) for power, m, c in terms if power == k) for k in (2, 1))
+    found = div(neg(b), mul(num(2), a))
+    return None if a is ZERO or variable in found.free else found
 
 
 def common_factor(polynomial: Polynomial) -> Monomial:

@@ -3,18 +3,21 @@
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem, assume, congruence
 from stabcheck.prove.context import Context
-from stabcheck.prove.derived import after, backward, by_cases, detach, right_of, starting_at
+from stabcheck.prove.derived import after, backward, by_cases, detach, right_of, starting_at, then
 from stabcheck.prove.exchange import exchanged, undecided_pair
 from stabcheck.prove.gather import is_comparison
 from stabcheck.prove.problem import GOAL, Problem
 from stabcheck.prove.session import DIRECT, FULL
 from stabcheck.prove.shapes import (
+    LINEAR_BINDERS,
     atoms,
     coordinates,
     difference,
     divided,
     factors,
+    flatten,
     has_binder,
+    is_plainly_false,
     monomials,
     multiplied_out,
     operators,
@@ -23,9 +26,13 @@ from stabcheck.prove.shapes import (
     without,
 )
 from stabcheck.prove.simplify import EDITS, Simplifier
+from stabcheck.prove.tidy import replaced
 from stabcheck.terms.build import FALSE, ONE, ZERO, eq, le, lt, mul, neg, negation, sub
 from stabcheck.terms.term import Term, op, replace_terms, subterms
 from stabcheck.terms.types import PROP, REAL
+
+_MOST_FACTORS = 3
+_LATEST_PREMISES = 3
 
 
 def split_on(problem: Problem, condition: Term, context: Context) -> Theorem | None:
@@ -81,6 +88,31 @@ def by_choice(problem: Problem) -> Theorem | None:
             continue
         if not session.holds(condition, context) and not session.holds(negation(condition), context):
             return split_on(problem, condition, context)
+    return None
+
+
+def by_alternatives(problem: Problem) -> Theorem | None:
+    """Take the cases of a premise in turn, where the solver cannot since the goal has a binder."""
+    context = problem.context
+    if not has_binder(problem.goal):
+        return None
+    supposed = [fact.theorem.conclusion for fact in context.facts[-_LATEST_PREMISES:] if fact.is_local]
+    for formula in reversed(supposed):
+        if (
+            formula.op == "or"
+            and len(formula.args) == 2
+            and not any(each in supposed for each in formula.args)
+        ):
+            first = problem.session.prove(
+                op("implies", formula.args[0], problem.goal), context, problem.level
+            )
+            second = first and problem.session.prove(
+                op("implies", formula.args[1], problem.goal), context, problem.level
+            )
+            stated = next(fact.theorem for fact in context.facts if fact.theorem.conclusion is formula)
+            return (
+                first and second and problem.session.ground([stated, first, second], problem.goal, 100_000)[0]
+            )
     return None
 
 
@@ -154,6 +186,25 @@ def by_sign(problem: Problem) -> Theorem | None:
         if bool(theorem) == either_will_do:
             break
     return problem.conclude(proved) if len(proved) == (1 if either_will_do else 2) else None
+
+
+def by_norm_inside(problem: Problem) -> Theorem | None:
+    """Bound the norm of a sum or a mean by that of the norms, while the summand is still in one piece."""
+    goal, session = problem.goal, problem.session
+    terms = monomials(expand(difference(goal))) if goal.op in ("le", "lt") else []
+    norms = [
+        atom
+        for monomial, coefficient in terms
+        for atom, power in factors(monomial)
+        if atom.op == "abs" and atom.args[0].op in LINEAR_BINDERS and atom.args[0].type is not REAL
+        if coefficient < 0 and power == 1
+    ]
+    if not norms:
+        return None
+    bound = session.law(f"{norms[0].args[0].op}_norm", *norms[0].args[0].args)
+    stronger = replace_terms(goal, {norms[0]: bound.conclusion.args[1]})
+    proved = session.prove(stronger, problem.context, problem.level)
+    return proved and problem.conclude([proved, bound])
 
 
 def by_supremum(problem: Problem) -> Theorem | None:
@@ -245,6 +296,36 @@ def by_product(problem: Problem) -> Theorem | None:
         rule = session.law("prod_at_most_one", *left.args)
     bound = rule and session.met(rule, problem.context, problem.level)
     return bound and problem.conclude([bound])
+
+
+def by_contradiction(problem: Problem) -> Theorem | None:
+    """A case whose goal has come down to false numerals must be impossible."""
+    if problem.goal is FALSE or not is_plainly_false(problem.target):
+        return None
+    absurd = problem.session.prove(FALSE, problem.context, problem.level)
+    return absurd and problem.conclude([absurd])
+
+
+def by_factors(problem: Problem) -> Theorem | None:
+    """Two products of sums are equal if their factors are. Gathering would multiply them out."""
+    goal, session = problem.goal, problem.session
+    if not is_comparison(goal) or goal.op == "lt" or any(side.op != "mul" for side in goal.args):
+        return None
+    left, right = ([each for each in flatten("mul", side) if has_binder(each)] for side in goal.args)
+    if not 2 <= len(left) == len(right) <= _MOST_FACTORS:
+        return None
+    equations = []
+    for factor in left:
+        found = (session.prove(eq(factor, other), problem.context, problem.level) for other in right)
+        if not (equation := next(filter(None, found), None)):
+            return None
+        equations.append(equation)
+        right.remove(right_of(equation))
+    change = None
+    for equation in equations:
+        change = then(change, replaced(after(goal, change), equation))
+    theorem = session.prove(after(goal, change), problem.context, DIRECT) if change else None
+    return theorem and backward(change, theorem)
 
 
 def by_denying_a_fact(problem: Problem) -> Theorem | None:

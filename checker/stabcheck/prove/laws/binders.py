@@ -12,7 +12,7 @@ from stabcheck.prove.exchange import exchanged
 from stabcheck.prove.instances import Pool
 from stabcheck.prove.problem import FACT, GOAL, REASON, Problem
 from stabcheck.prove.relevance import available, chosen_instances
-from stabcheck.prove.session import DIRECT, WIDE
+from stabcheck.prove.session import DIRECT, FULL, WIDE
 from stabcheck.prove.shapes import (
     LINEAR_BINDERS,
     RELATIONS,
@@ -30,6 +30,7 @@ from stabcheck.terms.term import Term, apply, lam, op, subterms
 from stabcheck.terms.types import REAL
 
 _MOST_SIGNED = 8
+_SIGN_SHARE = 3
 _MOST_LIFTED = 16
 _DEEPEST_LIFT = 3
 
@@ -82,6 +83,11 @@ def finite_range(guard: Term) -> tuple[Term, Term] | None:
 
 
 def sign_laws(problem: Problem) -> None:
+    with problem.session.on_the_side(_SIGN_SHARE):
+        _signs(problem)
+
+
+def _signs(problem: Problem) -> None:
     session = problem.session
     binders = [
         each for name in ("sum", "expect", "prod") for each in problem.as_written(name) if each.type is REAL
@@ -107,9 +113,19 @@ def sign_laws(problem: Problem) -> None:
             problem.add(sign)
             if binder.op == "prod":
                 problem.use_if_met("prod_below_exp", *binder.args, level=DIRECT)
-            for further in (lt(ZERO, binder), *([le(binder, ONE)] if binder.op != "sum" else [])):
+            wanted = [lt(ZERO, binder)] if _may_need_to_be_positive(problem, binder) else []
+            for further in (*wanted, *([le(binder, ONE)] if binder.op != "sum" else [])):
                 if proved := session.prove(further, context, DIRECT):
                     problem.add(proved)
+
+
+def _may_need_to_be_positive(problem: Problem, binder: Term) -> bool:
+    """That is slow to decide, and matters little to a weak inequality that does not divide by it."""
+    if problem.level >= FULL or problem.target.op not in ("le", "eq"):
+        return True
+    own = atoms(problem.session.normal.form(binder))
+    guarded = [each for name in ("inv", "log", "sqrt", "pow") for each in problem.near(name)]
+    return any(atom in parts(each) for each in guarded for atom in own)
 
 
 def _looks_nonnegative(term: Term) -> bool:
@@ -122,6 +138,26 @@ def _looks_nonnegative(term: Term) -> bool:
     if term.op in ("add", "mul", "inv", "ite"):
         return all(map(_looks_nonnegative, term.args[term.op == "ite" :]))
     return term.op in ("abs", "exp", "sqrt")
+
+
+def markov_laws(problem: Problem) -> None:
+    """Where the chance that a quantity is large occurs beside its mean."""
+    session, means = problem.session, problem.as_written("expect", 8)
+    for chance in [each for each in means if is_indicator(each.args[1].args[0])]:
+        variable = session.fresh(chance.args[0].type.element, problem.context, chance)
+        event = apply(chance.args[1], variable).args[0]
+        if (
+            event.op not in ("le", "lt")
+            or variable in event.args[0].free
+            or not problem.first_time("markov", chance)
+        ):
+            continue
+        threshold, size = map(real, event.args)
+        mean = op("expect", chance.args[0], lam([variable], size))
+        if session.normal.form(mean) in map(session.normal.form, means):
+            bound = session.prove(le(mul(threshold, chance), mean), problem.context.for_side_goals(), DIRECT)
+            if bound:
+                problem.add(bound)
 
 
 def cauchy_schwarz_laws(problem: Problem) -> None:

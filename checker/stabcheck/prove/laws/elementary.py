@@ -1,4 +1,4 @@
-"""Laws of inverses, roots, floors and powers, for the arguments that occur."""
+"""Laws of inverses, roots and powers, for the arguments that occur."""
 
 from itertools import combinations, combinations_with_replacement, permutations
 
@@ -6,9 +6,9 @@ from stabcheck.kernel.polynomial import constant, expand
 from stabcheck.prove.derived import after
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.session import DIRECT, FULL, WIDE
-from stabcheck.prove.shapes import as_integer, is_atom, offset
+from stabcheck.prove.shapes import RELATIONS, as_integer, is_atom, offset
 from stabcheck.prove.tidy import tidy
-from stabcheck.terms.build import ONE, add, integer, mul
+from stabcheck.terms.build import ONE, add, integer, mul, real
 from stabcheck.terms.term import Term, num, op
 
 _MOST_COMPARED = 6
@@ -17,8 +17,6 @@ _MOST_STEPS = 4
 
 
 def elementary_laws(problem: Problem) -> None:
-    for rounded in problem.near("floor"):
-        problem.use("floor_bounds", rounded.args[0])
     roots = [each.args[0] for each in problem.near("sqrt")]
     for square in roots:
         problem.use("square_root", square)
@@ -35,6 +33,8 @@ def elementary_laws(problem: Problem) -> None:
 
 
 def power_laws(problem: Problem) -> None:
+    if problem.level >= FULL:
+        _numeral_bases(problem)
     powers = [each for each in problem.near("pow", 8) if is_atom(each)]
     for power in powers:
         _one_power(problem, power)
@@ -67,6 +67,22 @@ def power_laws(problem: Problem) -> None:
                 problem.use("power_by_exponent", base, a, b)
                 problem.use("power_signs", base, a)
     _products(problem, [each for each in powers if is_atom(each)])
+
+
+def _numeral_bases(problem: Problem) -> None:
+    """Write 4^x by 2^x, and compare each such power with its values at the goal's bound."""
+    powers = [each for each in problem.near("pow", 4) if is_atom(each) and each.args[0].op == "num"]
+    for small, large in permutations(powers, 2):
+        root, (base, exponent) = small.args[0], large.args
+        for k in (k for k in range(2, _MOST_STEPS + 1) if root.value**k == base.value != root.value):
+            problem.use("power_power", root, num(k), exponent)
+            problem.use("power_power", root, exponent, num(k))
+    sides = problem.target.args if problem.target.op in RELATIONS else ()
+    if len(sides) == 2 and sides[0].type.is_number:
+        for unknown, bound in permutations(map(real, sides)):
+            for base in dict.fromkeys(each.args[0] for each in powers) if bound.op == "num" else ():
+                problem.use("power_by_exponent", base, unknown, bound)
+                problem.use("power_by_exponent", base, bound, unknown)
 
 
 def _one_power(problem: Problem, power: Term) -> None:

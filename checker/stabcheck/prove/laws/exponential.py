@@ -6,9 +6,19 @@ from itertools import combinations, combinations_with_replacement, permutations
 from math import gcd, lcm
 
 from stabcheck.kernel.polynomial import Monomial, expand
+from stabcheck.prove.derived import after
 from stabcheck.prove.problem import FACT, GOAL, Problem
 from stabcheck.prove.session import DIRECT, FULL, WIDE
-from stabcheck.prove.shapes import RELATIONS, atoms, difference, factors, monomials, product_term, sum_term
+from stabcheck.prove.shapes import (
+    RELATIONS,
+    atoms,
+    difference,
+    factors,
+    monomials,
+    product_term,
+    sum_term,
+)
+from stabcheck.prove.tidy import tidy
 from stabcheck.terms.build import ZERO, add, le, mul
 from stabcheck.terms.term import Term, num
 from stabcheck.terms.types import REAL
@@ -21,12 +31,14 @@ def logarithm_laws(problem: Problem) -> None:
     if problem.level >= DIRECT:
         for written in problem.as_written("log", 8):
             _log_of_product(problem, written.args[0])
+    if problem.level >= FULL and len(problem.near("log", within=GOAL)) == 1:
+        for written in problem.as_written("log", 1):
+            _log_of_sum(problem, written.args[0])
     logs = [each.args[0] for each in problem.near("log", 10)]
     for argument in logs:
         problem.use("log_signs", argument)
     if problem.level < DIRECT or not logs:
         return
-    normal = problem.session.normal.form
     for argument in logs:
         problem.use("log_below_line", argument)
         if problem.level >= WIDE and argument.op != "num":
@@ -38,7 +50,7 @@ def logarithm_laws(problem: Problem) -> None:
     for first, second in combinations(logs[: _MOST_COMPARED[problem.level]], 2):
         problem.use("log_monotone", first, second)
     for first, second in combinations_with_replacement(logs[:6], 2):
-        if normal(mul(first, second)) in logs:
+        if _product(problem, first, second) in logs:
             problem.use("log_mul", first, second)
     if problem.level >= FULL and len(logs) <= 4:
         for first, second in permutations(logs, 2):
@@ -47,6 +59,14 @@ def logarithm_laws(problem: Problem) -> None:
             problem.use("log_mul", first, second)
             for third in logs:
                 problem.use("log_monotone", mul(first, second), third)
+
+
+def _product(problem: Problem, first: Term, second: Term) -> Term:
+    """In normal form, and at the wider levels with its fractions cancelled."""
+    product = mul(first, second)
+    if problem.level < WIDE:
+        return problem.session.normal.form(product)
+    return after(product, tidy(problem.session, product, problem.context))
 
 
 def _exponentiate(problem: Problem) -> None:
@@ -91,7 +111,7 @@ def _log_of_product(problem: Problem, argument: Term) -> None:
     elif argument.op == "prod":
         problem.use_if_met("log_prod", *argument.args, level=DIRECT)
     elif argument.op == "num" and argument.value > 0:
-        pieces = _numeral_factors(argument.value)
+        pieces = numeral_factors(argument.value)
         if pieces:
             problem.use("log_mul", *pieces)
             if pieces[1].value < 1:
@@ -101,7 +121,15 @@ def _log_of_product(problem: Problem, argument: Term) -> None:
         _log_of_product(problem, piece)
 
 
-def _numeral_factors(value: Fraction) -> tuple[Term, ...]:
+def _log_of_sum(problem: Problem, argument: Term) -> None:
+    """The logarithm of one summand may be all that is known of it."""
+    for summand in argument.args if argument.op == "add" and len(argument.args) <= 3 else ():
+        if summand.op != "num":
+            problem.use("log_monotone", summand, argument)
+            _log_of_product(problem, summand)
+
+
+def numeral_factors(value: Fraction) -> tuple[Term, ...]:
     if value.denominator > 1:
         return num(value.numerator), num(Fraction(1, value.denominator))
     divisor = next((k for k in (2, 3, 5, 7) if value % k == 0 and value > k), None)
@@ -165,7 +193,8 @@ def _split_arguments(problem: Problem) -> None:
                 problem.use("exp_add", sum_term(terms[:k]), sum_term(terms[k : k + 1]))
     for monomial, coefficients in multiples.items():
         has_log = len(monomial) == 1 and factors(monomial)[0][0].op == "log"
-        values = sorted(coefficients | {Fraction(1)} if has_log else coefficients)
+        with_unit = has_log or (problem.level >= FULL and bool(monomial))
+        values = sorted(coefficients | {Fraction(1)} if with_unit else coefficients)
         unit = Fraction(
             gcd(*[each.numerator for each in values]), lcm(*[each.denominator for each in values])
         )

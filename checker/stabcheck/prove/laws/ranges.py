@@ -17,6 +17,7 @@ from stabcheck.prove.shapes import (
     product_term,
     sum_term,
 )
+from stabcheck.prove.simplify import Simplifier
 from stabcheck.terms.build import ONE, ZERO, add, integer, sub
 from stabcheck.terms.term import Term, apply, lam, op, substitute, var
 from stabcheck.terms.types import INT, REAL
@@ -88,6 +89,8 @@ def _single(problem: Problem, binder: Term) -> None:
         for atom, _ in factors(monomial):
             if is_indicator(atom) and (place := _solved_for_index(atom.args[0])):
                 _one_term(problem, binder, place)
+            elif is_indicator(atom) and (place := _turning_point(atom.args[0])):
+                _two_parts(problem, binder, place)
 
 
 def _one_term(problem: Problem, total: Term, place: Term) -> None:
@@ -97,6 +100,25 @@ def _one_term(problem: Problem, total: Term, place: Term) -> None:
         law = session.law("sum_single", *total.args[:2], place, total.args[2])
         if met := session.met(law, Context(), DIRECT):
             problem.add(met)
+
+
+def _two_parts(problem: Problem, total: Term, last: Term) -> None:
+    """On either side of where an indicator turns, its value is known."""
+    session, (low, high, function) = problem.session, total.args
+    if not problem.first_time("two parts", total) or not session.law.has("sum_split"):
+        return
+    split = session.met(session.law("sum_split", low, last, high, function), problem.context)
+    if split and (change := Simplifier(session).change(right_of(split), problem.context)):
+        problem.add(chain(split, change), FACT)
+
+
+def _turning_point(event: Term) -> Term | None:
+    """The last index before a comparison with it changes its truth."""
+    place = event.op in ("le", "lt") and _solved_for_index(op("eq", *event.args))
+    if not place:
+        return None
+    is_upper = expand(sub(*event.args))[frozenset([(_INDEX, 1)])] > 0
+    return place if is_upper == (event.op == "le") else multiplied_out(sub(place, _ONE))
 
 
 def _written_out(problem: Problem, binder: Term) -> Theorem:

@@ -6,14 +6,16 @@ from stabcheck.kernel.polynomial import constant, expand
 from stabcheck.kernel.rules import assume, congruence, discharge
 from stabcheck.prove.derived import branch, chain, right_of, then
 from stabcheck.prove.problem import FACT, LAW, Problem
+from stabcheck.prove.relevance import available
 from stabcheck.prove.session import DIRECT, FULL, WIDE
 from stabcheck.prove.shapes import has_binder, parts
 from stabcheck.prove.simplify import EDITS, Simplifier
-from stabcheck.terms.build import integer, negation, sub
+from stabcheck.terms.build import add, integer, negation, sub
 from stabcheck.terms.term import Term, apply, lam, op, replace_terms, var
-from stabcheck.terms.types import INT, PROP
+from stabcheck.terms.types import INT, PROP, REAL
 
 _MOST_UNFOLDED_FROM_ZERO = 6
+_MOST_INDICES = 3
 
 
 def sample_laws(problem: Problem) -> None:
@@ -45,11 +47,32 @@ def sample_laws(problem: Problem) -> None:
         _equal_samples(problem)
 
 
+def edited_entry_instances(problem: Problem) -> None:
+    """A fact about each entry of a changed sample matches no entry of the sample, so indices are guessed."""
+    stated = [clause for fact in available(problem) for clause in fact.clauses]
+    for clause in [*problem.clauses, *stated]:
+        reads = [
+            each
+            for each in (parts(clause.body) if len(clause.variables) == 1 else ())
+            if each.op == "at" and each.args[0].op in EDITS and each.args[1] is clause.variables[0]
+        ]
+        for edited, index in (each.args for each in reads):
+            sample, place = edited.args[:2]
+            indices = [each.args[1] for each in problem.near("at", within=FACT) if each.args[0] is sample]
+            own = add(op("len", sample), integer(1)) if edited.op == "append" else place
+            for value in [*indices[:_MOST_INDICES], own] if sample in problem.terms.distance else ():
+                if index not in value.free and problem.first_time(clause, value):
+                    problem.add(clause.at({index: value}).theorem, FACT)
+
+
 def _supports(problem: Problem) -> None:
     for membership in problem.near("support"):
         source, point = membership.args
         if source.op == "iid":
             problem.use("iid_len", *source.args, point)
+            for mean in problem.near("expect") if constant(expand(source.args[1])) == 0 else ():
+                if mean.args[0] is source and mean.type is REAL:
+                    problem.use("iid_empty", *source.args, point, mean.args[1])
             for entry in problem.near("at"):
                 if entry.args[0] is point:
                     problem.use("iid_entry", *source.args, point, entry.args[1])
@@ -114,9 +137,7 @@ def edited_sum_laws(problem: Problem) -> None:
             plain = lam([index], replace_terms(body, {reads[0]: op("at", edited.args[0], index)}))
             if session.law.has("sum_differs_at"):
                 law = session.law("sum_differs_at", low, high, edited.args[1], function, plain)
-                if met := session.met(
-                    law, problem.context.without("clauses", "cases", "exchangeability"), DIRECT
-                ):
+                if met := session.met(law, problem.context.for_side_goals(), DIRECT):
                     problem.add(met, FACT)
         elif edited.op == "remove" and low is integer(1):
             point = var("point", reads[0].type, -1)

@@ -1,0 +1,79 @@
+"""A last resort for facts about all numbers or vectors: instances at plain values, and along a recurrence."""
+
+from itertools import product
+
+from stabcheck.kernel.rules import Theorem
+from stabcheck.prove.clauses import Clause
+from stabcheck.prove.problem import FACT, Problem
+from stabcheck.prove.relevance import available
+from stabcheck.prove.session import FULL
+from stabcheck.prove.shapes import difference, has_binder, head, is_plainly_false, parts, vertex
+from stabcheck.terms.build import FALSE, div, neg, real
+from stabcheck.terms.term import Term, num
+from stabcheck.terms.types import INT, REAL
+
+_SHORTEST_UNROLLED, _LONGEST_UNROLLED = 12, 120
+_MOST_VALUES = {1: 10, 2: 6, 3: 3}  # for each variable, by how many there are
+_MOST_VECTORS = 3
+
+
+def by_special_values(problem: Problem) -> Theorem | None:
+    # A contradiction is not looked for at the last level, and has no terms of its own to match.
+    if problem.level < FULL and problem.goal is not FALSE:
+        return None
+    clauses = [clause for fact in available(problem) for clause in fact.clauses]
+    stated = [problem.goal, *(each.theorem.conclusion for each in clauses if not each.variables)]
+    terms = list(dict.fromkeys(each for formula in stated for each in parts(formula)))
+    instances = [
+        clause.at(dict(zip(clause.variables, values, strict=True)))
+        for clause in filter(_is_suitable, clauses)
+        for values in product(*[_values(problem, clause, variable, terms) for variable in clause.variables])
+    ]
+    for instance in instances:
+        if not any(map(is_plainly_false, instance.guards)):
+            problem.add(instance.theorem, FACT)
+    return problem.solve_again() if instances else None
+
+
+def _is_suitable(clause: Clause) -> bool:
+    kinds = all(each.type is INT or each.type.is_space for each in clause.variables)
+    return len(clause.variables) in _MOST_VALUES and kinds and not has_binder(clause.body)
+
+
+def _vertex(clause: Clause, variable: Term) -> list[Term]:
+    """Where a comparison that is quadratic in a real comes nearest to failing."""
+    if variable.type is not REAL or clause.body.op not in ("le", "lt") or len(clause.variables) > 1:
+        return []
+    return [*filter(None, [vertex(difference(clause.body), variable)])]
+
+
+def _values(problem: Problem, clause: Clause, variable: Term, terms: list[Term]) -> list[Term]:
+    """Small values, and those at which the goal and the plain facts read the clause's functions."""
+    type_ = variable.type
+    functions = {head(each) for each in parts(clause.body) if each.op == "apply"}
+    read = [arg for each in terms if each.op == "apply" and head(each) in functions for arg in each.args[1:]]
+    read = [real(each) if type_ is REAL and each.type is INT else each for each in read]
+    points = [problem.session.normal.form(each) for each in read if each.type is type_]
+    if not type_.is_number:
+        named = [each for each in terms if each.op == "var" and each.type is type_]
+        return list(dict.fromkeys([num(0, type_), *points, *named]))[:_MOST_VECTORS]
+    if (
+        type_ is INT
+        and len(clause.variables) == 1
+        and (whole := [int(p.value) for p in points if p.op == "num"])
+    ):
+        low, high = min(0, *whole), max(_SHORTEST_UNROLLED, *whole)
+        if high - low <= _LONGEST_UNROLLED:
+            return [num(k, INT) for k in range(low, high + 1)]
+    unknown = [each for each in points if each.op != "num" and type_ is REAL]
+    related = [*map(neg, unknown), *(div(each, num(2)) for each in unknown)]
+    found = [
+        *_vertex(clause, variable),
+        num(0, type_),
+        num(1, type_),
+        *points,
+        *related,
+        num(-1, type_),
+        num(2, type_),
+    ]
+    return list(dict.fromkeys(found))[: _MOST_VALUES[len(clause.variables)]]
