@@ -10,10 +10,10 @@ from unittest.mock import Mock
 import pytest
 
 from stabcheck.kernel import solver
-from stabcheck.kernel.rules import ground
-from stabcheck.terms.build import FALSE, add, le, mul
+from stabcheck.kernel.rules import assume, ground
+from stabcheck.terms.build import FALSE, ONE, add, implies, le, lt, mul, real
 from stabcheck.terms.term import var
-from stabcheck.terms.types import REAL
+from stabcheck.terms.types import INT, REAL
 
 UNSAT = b"unsat\n(:rlimit 7)\n"
 ERROR = b'(error "line 1 column 9: unknown constant")\n'
@@ -75,3 +75,14 @@ def test_the_calls_agree_with_the_headers():
         declared = [types[each.split()[0]] for each in parameters.split(",") if each != "void"]
         function = getattr(solver._library(), name)
         assert (function.restype, function.argtypes) == (types[result], declared), name
+
+
+def test_the_recorded_query_keeps_a_gap_between_integers_that_only_a_needless_premise_showed():
+    m, n = var("m", INT), var("n", INT)
+    between = [assume(lt(real(m), real(n))), assume(lt(real(n), add(real(m), ONE)))]
+    needless = assume(implies(le(m, n), le(m, n)))
+    assert ground(between, FALSE, limit=100_000, reals_only=True)[0] is None
+    theorem, _ = ground([*between, needless], FALSE, limit=100_000, reals_only=True)
+    (recorded,) = theorem.basis
+    assert needless.conclusion not in theorem.hypotheses
+    assert solver.solve(recorded, 100_000).status == "unsat"

@@ -149,12 +149,12 @@ def ground(
     This is the only trusted call to a solver. `smtlib.py` says what the solver is asked.
     """
     _require_formula(goal)
-    answer = solve(Query(tuple(each.conclusion for each in premises), goal, reals_only), limit, thorough)
+    query = Query(tuple(each.conclusion for each in premises), goal, reals_only)
+    answer = solve(query, limit, thorough)
     if answer.status != "unsat":
         return None, answer
     needed = [premises[position] for position in answer.core]
-    query = Query(tuple(each.conclusion for each in needed), goal, reals_only)
-    return _derive(goal, *needed, basis=frozenset([query])), answer
+    return _derive(goal, *needed, basis=frozenset([query.narrowed(answer.core)])), answer
 
 
 def named(label: str, theorem: Theorem) -> Theorem:

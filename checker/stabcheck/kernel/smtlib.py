@@ -12,12 +12,13 @@ Only generated names and exact numerals are written: never the user's text, `^`,
 anything but a numeral.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from stabcheck.kernel.polynomial import is_too_large, whole_power
-from stabcheck.terms.term import Term
+from stabcheck.terms.term import Term, op, subterms
 from stabcheck.terms.types import INT, PROP, REAL, Type
 
 _LOGIC = {"true": "true", "false": "false", "not": "not", "and": "and", "or": "or", "implies": "=>"}
@@ -40,10 +41,25 @@ class Query(NamedTuple):
         logic = "QF_NRA" if self.reals_only else "QF_UFNIRA" if INT in writer.sorts else "QF_UFNRA"
         return logic, "\n".join(writer.lines)
 
+    def narrowed(self, core: Sequence[int]) -> "Query":
+        """For the record: with only these premises, and all that the solver was told of integers."""
+        kept = [self.premises[position] for position in core]
+        parts = (part for each in self.premises if each not in kept for part in subterms(each))
+        gaps = (
+            dict.fromkeys(each for each in parts if _has_gap(each) and not each.loose)
+            if self.reals_only
+            else {}
+        )
+        return self._replace(premises=(*kept, *(op("or", each, op("not", each)) for each in gaps)))
+
     def script(self) -> str:
         """The query for any solver. It is valid if the answer is `unsat`."""
         logic, commands = self.commands()
         return f"(set-logic {logic})\n{commands}\n(check-sat)\n"
+
+
+def _has_gap(term: Term) -> bool:
+    return term.op in _COMPARISONS and term.args[0].type is INT
 
 
 class _Writer:
@@ -73,7 +89,7 @@ class _Writer:
             return self._numeral(term.value, term.type)
         if name in _INTERPRETED:
             args = [self.write(arg) for arg in term.args]
-            if self.reals_only and name in _COMPARISONS and term.args[0].type is INT:
+            if self.reals_only and _has_gap(term):
                 # What is kept of the integers: two of them are equal, or at least 1 apart.
                 a, b = args
                 self.lines.append(f"(assert (or (= {a} {b}) (<= (+ {a} 1.0) {b}) (<= (+ {b} 1.0) {a})))")
