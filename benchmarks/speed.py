@@ -28,6 +28,7 @@ CORE = [
     "high_probability_by_convention",
     "sgd_recursion",
 ]
+LONG_REPEATS = 3
 EDITED = "proofs/risk.stab"  # nothing uses its theorems
 
 
@@ -58,6 +59,17 @@ class Bench:
 
     def median(self, command: list[str]) -> float:
         return statistics.median(self.run(command) for _ in range(self.repeats))
+
+    def from_this_cache(self, command: list[str]) -> float:
+        """The median time, with the cache put back as it is now after each run."""
+        cache, kept = self.folder / "cache", self.folder / "kept"
+        shutil.copytree(cache, kept)
+        times = []
+        for _ in range(self.repeats):
+            times.append(self.run(command))
+            shutil.rmtree(cache)
+            shutil.copytree(kept, cache)
+        return statistics.median(times)
 
     def after_an_edit(self, number: int) -> float:
         path = self.folder / EDITED
@@ -105,12 +117,19 @@ def measure(bench: Bench, knuckledragger: str | None) -> None:
         if knuckledragger:
             script = str(HERE / "small" / "knuckledragger_proofs.py")
             row(f"`{name}` in Knuckledragger", bench.median([knuckledragger, script, name]))
-    row("the library, uncached", bench.run(check("--library")))
+    uncached = check("--library", "--no-cache")
+    report = [check()[0], "report", "--library", "-o", "library.html"]
+    # By turns, so that a slow spell of the machine falls on both.
+    pairs = [(bench.run(uncached), bench.run([*report, "--no-cache"])) for _ in range(LONG_REPEATS)]
+    row("the library, uncached", statistics.median(alone for alone, _ in pairs))
+    row("the library with an HTML report, uncached", statistics.median(both for _, both in pairs))
     first = [word for name in CORE for word in ("--only", name)]
     row("its ten core theorems, uncached", bench.run(check("--library", "--no-cache", *first)))
-    report = [check()[0], "report", "--library", "--no-cache", "-o", "library.html"]
-    row("the library with an HTML report, uncached", bench.run(report))
+    bench.run(check("--library"))
     row("the library, nothing changed", bench.median(check("--library")))
+    row("its first HTML report after a check", bench.from_this_cache(report))
+    bench.run(report)
+    row("a further HTML report", bench.median(report))
     row("the library, one proof edited", statistics.median(map(bench.after_an_edit, range(bench.repeats))))
     short, long = bench.long_proof(100), bench.long_proof(1000)
     print(f"| 1,000 steps over 100 | {long:.2f} s / {short:.2f} s | {long / short:.1f}× |")

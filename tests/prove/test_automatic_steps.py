@@ -67,6 +67,20 @@ CASES = {
         "assume (forall i in 1..n. f(i) > 0) and sum[i in 1..n](f(i)) <= n "
         "claim sum[i in 1..n](1 / f(i)) >= «n|2n»",
     ),
+    "a first part and the next term": (
+        SUMS,
+        "given t in 1..n assume forall i in 1..«n|t». f(i) >= 0 "
+        "claim sum[i in 1..t - 1](f(i)) <= sum[i in 1..n](f(i)) - f(t)",
+    ),
+    "one square among many": (
+        SUMS,
+        "given j in 1..n assume n >= 2 def d(i: Nat) := f(i) - sum[t in 1..n](f(t)) / n "
+        "claim (d(j) + d(j) / (n - 1))^2 «<=|>=» sum[i in 1..n]((d(i) + d(j) / (n - 1))^2)",
+    ),
+    "a witness that a fact names": (
+        "type H given fit: Nat -> H, good: (H, Nat) -> Prop, n: Nat",
+        "assume forall k in 1..n. good(fit(k), k) claim forall k in «1|0»..n. exists h: H. good(h, k)",
+    ),
     "one of two terms": (
         SUMS,
         "given i, j in 1..n claim f(i) > c or f(j) > c => sum[t in 1..n](if f(t) > c then 1 else 0) >= «1|2»",

@@ -162,3 +162,16 @@ def test_a_skipped_unit_of_work_costs_its_step_alone(results):
     (result,) = results(text, skip=frozenset([1]))
     assert verdicts(result) == [("first", "unproved"), ("second", "proved"), ("qed", "proved")]
     assert result.verdict == "unproved"
+
+
+def test_a_theorem_about_a_supremum_lends_its_bound_to_a_step_that_names_it(results):
+    lemma, user = results("""
+        setting conjugate
+          space V given f: V -> Real assume forall x: V. f(x) >= ‖x‖^2 / 2
+          def dual(y: V) := sup[x: V](⟨x, y⟩ - f(x))
+        end
+        theorem grows in conjugate claim forall y: V. dual(y) <= ‖y‖^2 / 2
+        proof have forall x: V. ⟨x, y⟩ - f(x) <= ‖y‖^2 / 2 qed
+        theorem young in conjugate claim forall x, y: V. ⟨x, y⟩ - f(x) <= dual(y) proof qed by grows
+    """)
+    assert (lemma.verdict, user.verdict, user.uses) == ("proved", "proved", [lemma.key])

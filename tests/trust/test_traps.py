@@ -61,6 +61,17 @@ def test_a_cheating_search_proves_no_theorem(monkeypatch, cheat, text):
     assert not quick.is_proved(opinions.read(f"theorem false_one {text}"))
 
 
+def test_a_named_theorem_lends_its_definedness_only_under_its_assumptions(monkeypatch):
+    text = """
+        theorem lemma given x: Real assume x > 0 claim x / x = 1
+        theorem false_one given x: Real claim x != 0 proof qed by lemma
+    """
+    lemma, user = Loader(sources={Path("a.stab"): text}).load("a.stab").tasks()
+    assert [each.formula for each in lemma.statement.claim.obligations] == [user.statement.formula]
+    monkeypatch.setattr(Search, "prove", lambda _, goal, *__: admit(lemma.statement.key, goal))
+    assert not quick.is_proved(user)
+
+
 def test_a_search_that_assumes_its_goal_proves_no_step(monkeypatch):
     monkeypatch.setattr(Search, "prove", lambda _, goal, *__: assume(goal))
     result = checked(opinions.read("theorem false_one given x: Real claim x > 1 proof have x > 2 qed"))

@@ -108,8 +108,9 @@ class _Check:
         return accepted
 
     def _is_known(self, admitted: Admitted) -> bool:
-        if any(admitted == (each.key, each.formula) for each in self.task.uses):
-            return True
+        for used in self.task.uses:
+            if admitted.name == used.key and admitted.formula in (used.formula, *used.obligations):
+                return True
         position = laws.position(admitted.name)
         end = laws.position(self.statement.name) if self.is_theory else None
         earlier = position is not None and (end is None or position < end)

@@ -89,6 +89,12 @@ class Statement:
         return implications([each.proposition.formula for each in self.assumptions], self.claim.formula)
 
     @property
+    def obligations(self) -> list[Term]:
+        """That its claim is defined. A verdict of `proved` or `cited` includes each of these."""
+        premises = [each.proposition.formula for each in self.assumptions]
+        return [implications(premises, each.formula) for each in self.claim.obligations]
+
+    @property
     def key(self) -> str:
         choices = "".join(f" {axis}={choice}" for axis, choice in sorted(self.conventions.items()))
         return f"{self.module}:{self.name}{choices}{self.variant}"

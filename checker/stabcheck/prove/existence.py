@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from stabcheck.kernel.polynomial import expand, whole_power
 from stabcheck.kernel.rules import (
@@ -37,10 +37,11 @@ from stabcheck.prove.shapes import (
 from stabcheck.prove.simplify import domain
 from stabcheck.terms.build import ONE, ZERO, add, div, integer, le, neg, real
 from stabcheck.terms.term import Term, apply, lam, num, op, substitute, var
-from stabcheck.terms.types import REAL
+from stabcheck.terms.types import REAL, Type
 
 _MOST_GUESSES = {DIRECT: 3, WIDE: 10, 2: 20}
 _MOST_MEANS = 2
+_MOST_NAMED = 4
 
 
 def is_existential(goal: Term) -> bool:
@@ -119,6 +120,8 @@ def _guesses(problem: Problem, universal: Term) -> Iterator[Term]:
     for instance in problem.session.instantiator.instances(clause, problem.terms)[:2]:
         if unknown in instance.values and instance.values[unknown].name != "some":
             yield instance.values[unknown]
+    if problem.level >= WIDE and not type_.is_number:
+        yield from islice(_named_by_facts(problem, type_), _MOST_NAMED)
     if type_.is_number:
         edges = list(dict.fromkeys(_edges(apply(universal.args[0], unknown), unknown)))
         for edge in edges:
@@ -140,6 +143,18 @@ def _guesses(problem: Problem, universal: Term) -> Iterator[Term]:
         if each.type is type_ and each.op == "var" and each.name != "some"
     )
     yield problem.session.fresh(type_, problem.context, universal)
+
+
+def _named_by_facts(problem: Problem, type_: Type) -> Iterator[Term]:
+    """What a fact about all values speaks of, such as `fit(k)`, at the goal's own variables."""
+    variables = sorted(problem.goal.free, key=lambda each: (-each.index, each.digest))
+    for clause in (each for fact in available(problem) for each in fact.clauses):
+        for call in (each for each in parts(clause.body) if each.op == "apply" and each.type is type_):
+            holes = [each for each in clause.variables if each in call.free]
+            options = [[each for each in variables if each.type is hole.type] for hole in holes]
+            yield from (
+                substitute(call, dict(zip(holes, values, strict=True))) for values in product(*options)
+            )
 
 
 def _edges(formula: Term, unknown: Term) -> Iterator[Term]:

@@ -8,6 +8,7 @@ from stabcheck.elaborate.statements import Hint, UseFact, UseMethod, UseTheorem
 from stabcheck.kernel.rules import admit, instantiate, named
 from stabcheck.prove.clauses import Clause, clauses, pattern_variable
 from stabcheck.prove.context import Context, Reasons
+from stabcheck.prove.shapes import operators
 from stabcheck.terms.build import real
 from stabcheck.terms.term import Term, substitute_types, subterms
 from stabcheck.terms.types import REAL, Type, match_type
@@ -59,20 +60,25 @@ def _at(clause: Clause, variables: Sequence[Term], arguments: Sequence[Term | No
 
 def _of_theorem(hint: UseTheorem, goal: Term, context: Context) -> Iterator[Clause]:
     statement = hint.statement
-    general = named(theorem_label(statement.key), admit(statement.key, statement.formula))
+    # That a supremum of the theorem exists may have taken its whole proof to show.
+    bounds = [each for each in statement.obligations if "bounded" in operators(goal) & operators(each)]
+    generals = [
+        named(theorem_label(statement.key), admit(statement.key, each))
+        for each in (statement.formula, *bounds)
+    ]
     in_scope = sorted(context.variables | goal.free, key=lambda each: (each.index, each.digest))
     namesakes = {(each.name, each.type): each for each in in_scope}
     for types in islice(_typings(hint, goal, in_scope), _MOST_TYPINGS):
         givens = [substitute_types(each, types) for each in statement.givens]
         holes = tuple(pattern_variable(each.type, k) for k, each in enumerate(givens))
-        theorem = instantiate(general, dict(zip(givens, holes, strict=True)), types)
+        theorems = [instantiate(each, dict(zip(givens, holes, strict=True)), types) for each in generals]
         defaults = {
             hole: namesakes[g.name, g.type]
             for g, hole in zip(givens, holes, strict=True)
             if (g.name, g.type) in namesakes
         }
         values = [hint.givens.get(each) for each in statement.givens]
-        for clause in clauses(theorem, statement.name, holes):
+        for clause in (each for theorem in theorems for each in clauses(theorem, statement.name, holes)):
             padded = [*values, *hint.arguments]
             yield _at(replace(clause, defaults=defaults), clause.variables, padded)
 

@@ -37,7 +37,8 @@ _RECALLED_FACTS = 60
 T = TypeVar("T")
 Strategy = Callable[[Problem], Theorem | None]
 
-# Each with the least level at which it is tried.
+# Each with the least level at which it is tried. The first few come even before the solver.
+_SHORT_CUTS: list[tuple[int, Strategy]] = [(DIRECT, by_finite_range), (DIRECT, splits.by_one_term)]
 _STRATEGIES: list[tuple[int, Strategy]] = [
     (DIRECT, by_witness),
     (DIRECT, by_bound),
@@ -176,12 +177,7 @@ class Search(Session):
 
     def _by_strategies(self, problem: Problem) -> Theorem | None:
         asked = [(DIRECT, by_calculus)] * problem.context.reasons.calculus
-        usual: list[tuple[int, Strategy]] = [
-            (DIRECT, by_finite_range),
-            (GLANCE, _directly),
-            *asked,
-            *_STRATEGIES,
-        ]
+        usual: list[tuple[int, Strategy]] = [*_SHORT_CUTS, (GLANCE, _directly), *asked, *_STRATEGIES]
         if self._depth > 1 or problem.level < WIDE:
             return self._first(problem, usual)
         # On the user's own goal, a search that runs long must leave room for the other methods.

@@ -28,8 +28,8 @@ from stabcheck.prove.shapes import (
 from stabcheck.prove.simplify import EDITS, Simplifier
 from stabcheck.prove.tidy import replaced
 from stabcheck.terms.build import FALSE, ONE, ZERO, eq, le, lt, mul, neg, negation, sub
-from stabcheck.terms.term import Term, op, replace_terms, subterms
-from stabcheck.terms.types import PROP, REAL
+from stabcheck.terms.term import Term, apply, op, replace_terms, subterms
+from stabcheck.terms.types import INT, PROP, REAL
 
 _MOST_FACTORS = 3
 _LATEST_PREMISES = 3
@@ -205,6 +205,20 @@ def by_norm_inside(problem: Problem) -> Theorem | None:
     stronger = replace_terms(goal, {norms[0]: bound.conclusion.args[1]})
     proved = session.prove(stronger, problem.context, problem.level)
     return proved and problem.conclude([proved, bound])
+
+
+def by_one_term(problem: Problem) -> Theorem | None:
+    """A sum is at least one of its terms, as written, if no term is negative."""
+    goal, session = problem.goal, problem.session
+    if goal.op != "le" or goal.args[1].op != "sum" or goal.args[1].type is not REAL:
+        return None
+    term, total = goal.args
+    for place in sorted((each for each in term.free if each.type is INT), key=lambda each: each.digest):
+        if apply(total.args[2], place) is term:
+            return session.met(
+                session.law("term_below_sum", *total.args, place), problem.context, problem.level
+            )
+    return None
 
 
 def by_supremum(problem: Problem) -> Theorem | None:

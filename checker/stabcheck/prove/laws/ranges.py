@@ -178,6 +178,12 @@ def _splits(problem: Problem, name: str) -> None:
             if low is not start:
                 ends.append(normal(sub(low, _ONE)))
                 problem.use(f"{name}_split", start, ends[-1], high, function)
+        if problem.level >= WIDE and len(ends) == 2:
+            # The term after an end may stand by itself, and then the range is also cut after that.
+            following = (normal(add(each, _ONE)) for each in ends)
+            ends += [each for each in following if normal(apply(function, each)) in problem.atoms.distance][
+                :1
+            ]
         for first, second in permutations(dict.fromkeys(ends), 2):
             gap = offset(second, first)
             if gap is not None and 0 < gap <= _LONGEST_UNROLLED[DIRECT]:
