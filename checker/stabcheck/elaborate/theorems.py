@@ -129,10 +129,7 @@ class DeclaredTheorem:
         source = self.home.notes.sources[self.node.span.file]
         reached = {span: node for each in passes for span, node in each.stated_nodes.items()}
         auxiliaries = {
-            span: node
-            for each in passes
-            for span, node in each.context.reached.items()
-            if span not in reached and span not in each.context.scopes
+            span: node for each in passes for span, node in each.auxiliaries.items() if span not in reached
         }
         return Outline(
             self.node,
@@ -175,6 +172,9 @@ class _Pass:
         self._goal = proofs.goal(
             context, self._cite, self._claim, self._leading, reason, names.over(file_scope)
         )
+        self.auxiliaries = {
+            span: node for span, node in context.reached.items() if span not in context.scopes
+        }
 
     def task(self, chosen: Mapping[str, str], expected: Verdict) -> Task:
         node, context = self._theorem.node, self.context

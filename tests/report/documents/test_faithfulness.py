@@ -35,6 +35,7 @@ def test_a_definition_that_only_a_proof_uses_is_shown(checked):
     report = checked("""
         def aux(x: Real) := x^2 + 333
         theorem t given x: Real claim x^2 + 4 > 0 proof def own := x + 777 have aux(own) > 0 qed
+        example t def one := 1 def x := one end
     """)
     assert all(report[ending].count(n) >= 1 for ending in (".tex", ".md") for n in ("333", "777"))
     assert "aux(x)≔x2+333" in text_of(report[".html"])
