@@ -1,10 +1,9 @@
 """The root exception, and the error for input that cannot be read."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A stretch of a file. Lines and columns start at 1, and the end column is excluded."""
 
     file: str

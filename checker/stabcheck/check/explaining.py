@@ -13,10 +13,13 @@ _MOST_RERUNS = 6
 
 
 @contextmanager
-def explaining(run: Run, request: Request) -> Iterator[None]:
+def explaining(run: Run, request: Request, warnings: list[Problem]) -> Iterator[None]:
     """The worker runs beside the block, and the reductions are there when the block ends."""
     cache = Cache(default_folder() if request.cache else None)
-    theorems = [[step for step in each.steps if step.gap] for each in (*run.results, *run.supporting)]
+    theorems = [
+        [step for step in each.steps if step.gap and not step.reduced]
+        for each in (*run.results, *run.supporting)
+    ]
     pending = [steps for steps in theorems if steps and not _recall(steps, cache)]
     steps = [step for each in pending for step in each]
     with Pool[int](1, request.timeout) as pool:
@@ -26,9 +29,9 @@ def explaining(run: Run, request: Request) -> Iterator[None]:
         yield
         for reruns, outcome in pool.outcomes():
             if isinstance(outcome, Fault):
-                run.warnings.append(Problem(f"the steps were not reduced: {outcome.message}"))
+                warnings.append(Problem(f"the steps were not reduced: {outcome.message}"))
             elif isinstance(outcome, Lost):
-                run.warnings.append(_problem(outcome, steps.pop(outcome.unit[0]) if outcome.unit else None))
+                warnings.append(_problem(outcome, steps.pop(outcome.unit[0]) if outcome.unit else None))
                 if outcome.unit and reruns < _MOST_RERUNS:
                     pool.submit(reruns + 1, _reductions, [step.gap for step in steps])
             else:

@@ -11,6 +11,7 @@ from math import prod
 from typing import Any
 
 from stabcheck.check.results import Gap
+from stabcheck.kernel.polynomial import is_too_large
 from stabcheck.prove.algebra_system import simplest
 from stabcheck.prove.shapes import flatten
 from stabcheck.terms.build import ONE, ZERO, add, ceil, div, mul, neg
@@ -33,7 +34,7 @@ def gap_of(relation: str, difference: Term, printer: Printer) -> Gap:
             return ["num", f"{term.value.numerator:x}", f"{term.value.denominator:x}"]
         if term.op == "real" and term.args[0].op == "floor" and _is_negative(term.args[0].args[0]):
             return ["mul", describe(neg(ONE)), atom(ceil(_opposite(term.args[0].args[0])))]
-        if term.op not in _ELEMENTARY or term.type is not REAL or printer.folds(term):
+        if not _is_open(term) or printer.folds(term):
             return atom(term)
         if term.op == "mul":  # multiplying out has shuffled the factors of a definition like `sum / n`
             factors = sorted(flatten("mul", term), key=lambda each: each.op == "inv")
@@ -66,6 +67,10 @@ def simplified(relation: str, difference: Term) -> Term:
     return op(relation, add(*map(_opposite, negative)), add(*[t for t in terms if t not in negative]))
 
 
+def _is_open(term: Term) -> bool:
+    return term.op in _ELEMENTARY and term.type is REAL and not is_too_large(term)
+
+
 def _term(described: list[Any]) -> Term:
     kind, *parts = described
     if kind == "num":
@@ -75,7 +80,7 @@ def _term(described: list[Any]) -> Term:
 
 def _readable(number: Term) -> Term:
     """`b - a` for sympy's `-a + b`, and `(b - a) * c` for its `-(a - b) * c`."""
-    if number.op not in _ELEMENTARY:
+    if not _is_open(number):
         return number
     if number.op == "mul" and _is_negative(number):
         factors = flatten("mul", _opposite(number))

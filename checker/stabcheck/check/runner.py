@@ -62,7 +62,7 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
     if request.explain:
         from stabcheck.check.explaining import explaining
 
-        with explaining(run, request):
+        with explaining(run, request, run.warnings):
             pass
     if request.wants_queries:
         _hand_over_queries(request, run, progress)

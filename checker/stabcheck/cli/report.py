@@ -8,7 +8,7 @@ from stabcheck.cli.arguments import add_request_options, request_from
 from stabcheck.cli.output import progress_bar, show
 from stabcheck.report.documents import check_and_report
 from stabcheck.report.problems import run_problems
-from stabcheck.report.terminal import run_lines
+from stabcheck.report.terminal import totals_line
 from stabcheck.report.text import line
 
 
@@ -23,7 +23,7 @@ def execute(arguments: Namespace) -> int:
         run, written = check_and_report(request, arguments.output, progress)
     show(run_problems(run), sys.stderr)
     if written:
-        totals = run_lines(run, request)[-1:] if run.results else []
+        totals = [totals_line(run)] if run.results else []
         show([*totals, line(f"Wrote {arguments.output}")], sys.stdout)
     else:
         show([line(f"Nothing was checked, so {arguments.output} is left as it was.")], sys.stderr)

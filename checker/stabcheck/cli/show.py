@@ -18,7 +18,7 @@ from stabcheck.report.matrix import by_theorem
 from stabcheck.report.problems import run_problems
 from stabcheck.report.terminal import verdict_cell
 from stabcheck.report.text import Line, indented, line, styled
-from stabcheck.theory import laws
+from stabcheck.theory import files, laws
 
 WIDTH = 100
 
@@ -35,7 +35,7 @@ def execute(arguments: Namespace) -> int:
             "give the name of a theorem, or --foundations", hint="`stabcheck list` has the names"
         )
     if arguments.foundations:
-        write(laws.source(laws.FOUNDATIONS), sys.stdout)
+        write(files.source(files.FOUNDATIONS), sys.stdout)
         return 0
     with progress_bar() as progress:
         run = run_checks(Request(arguments.paths, not arguments.paths, only=[arguments.name]), progress)

@@ -190,10 +190,9 @@ class Document:
         return found
 
 
-def document(run: Run, request: Request, sources: Sources) -> Document:
-    paths = Paths(run, sources.read)
-    shown = paths.run(run)
-    builder = _Builder(run, sources)
+def document(run: Run, shown: Run, request: Request, paths: Paths) -> Document:
+    """`shown` is the run with its paths shortened."""
+    builder = _Builder(run, Sources(run))
     for result, renamed in zip(
         (*run.results, *run.supporting), (*shown.results, *shown.supporting), strict=True
     ):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from contextlib import nullcontext
-from functools import partial
 from typing import NamedTuple
 
 from stabcheck.check.explaining import explaining
@@ -46,15 +45,17 @@ def report_text(run: Run, ending: str, request: Request) -> str:
         from stabcheck.report.rendering import render
 
         return render("junit.xml", run=Paths(run).run(run))
-    # Only the page shows what proved steps reduce to.
-    with explaining(run, request) if ending == ".html" else nullcontext():
+    paths = Paths(run)
+    shown = paths.run(run)
+    # Only the page shows what proved steps reduce to. sympy finds that while the rest is typeset.
+    with explaining(shown, request, run.warnings) if ending == ".html" else nullcontext():
         from stabcheck.report.contents import document
-        from stabcheck.report.rendering import compile_templates, render
-        from stabcheck.report.sources import Sources
+        from stabcheck.report.rendering import draft
 
-        compile_templates(ending)
-        sources = call_on_deep_stack(partial(Sources, run))
-    return call_on_deep_stack(lambda: render(f"report{ending}", document=document(run, request, sources)))
+        finish = call_on_deep_stack(
+            lambda: draft(f"report{ending}", document=document(run, shown, request, paths))
+        )
+    return call_on_deep_stack(finish)
 
 
 def matrix_html(results: Run | Iterable[TheoremResult]) -> str:

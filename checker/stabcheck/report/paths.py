@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,10 +13,10 @@ from stabcheck.elaborate.layout import library_root, locate
 class Paths:
     """A relative path stays. An absolute one is cut at the library, the current folder or a common parent."""
 
-    def __init__(self, run: Run, files: Iterable[str] = ()) -> None:
+    def __init__(self, run: Run) -> None:
         results = (*run.results, *run.supporting)
         named = {
-            *files,
+            *(file.shown for file in run.files.values()),
             *(result.file for result in results),
             *(step.file for result in results for step in result.steps),
             *(each.file for each in (*run.errors, *run.warnings) if each.file),

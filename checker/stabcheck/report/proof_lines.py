@@ -40,9 +40,14 @@ class Line:
     number: int = 0
     results: Row = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
-    reductions: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # each with its conventions, like a remark
+
+    @property
+    def may_reduce(self) -> bool:
+        return any(step and (step.gap or step.reduced) for step in self.results)
+
+    def reductions(self, columns: Sequence[TheoremResult]) -> list[tuple[str, str]]:
+        """Each with its conventions, like a remark."""
+        return _agreed([wording.reduction(step) if step else None for step in self.results], columns)
 
 
 def proof_lines(
@@ -81,9 +86,6 @@ def proof_lines(
     for line in lines:
         facts = [_facts(step, line.number, numbers) if step else None for step in line.results]
         line.remarks = [Remark(*each) for each in _agreed(facts, columns)]
-        line.reductions = _agreed(
-            [wording.reduction(step) if step else None for step in line.results], columns
-        )
     return lines
 
 

@@ -21,21 +21,28 @@ _ESCAPES: dict[str, Callable[[str], str]] = {
     ".tex": escaping.for_latex,
     ".md": escaping.for_markdown,
 }
+_GAP = "\0"  # which every format's escaping keeps out of the user's text
 
 
 def render(template: str, **values: object) -> str:
+    return draft(template, **values)()
+
+
+def draft(template: str, **values: object) -> Callable[[], str]:
+    """Renders all but the macros that a template puts off with `later`. Calling the result adds those."""
     if "document" in values:
         from stabcheck.report.filters import typesetting
 
         values |= typesetting(os.path.splitext(template)[1])
-    return _environment(os.path.splitext(template)[1]).get_template(f"{template}.jinja").render(values)
+    put_off: list[Callable[[], str]] = []
 
+    def later(macro: Callable[..., str], *args: object) -> Markup:
+        put_off.append(partial(macro, *args))
+        return Markup(_GAP)
 
-def compile_templates(ending: str) -> None:
-    """`render` would do it, but this can be done while the values are still awaited."""
-    environment = _environment(ending)
-    for name in environment.list_templates(filter_func=lambda name: name.endswith(f"{ending}.jinja")):
-        environment.get_template(name)
+    environment = _environment(os.path.splitext(template)[1])
+    first, *rest = environment.get_template(f"{template}.jinja").render(values, later=later).split(_GAP)
+    return lambda: first + "".join(str(macro()) + piece for macro, piece in zip(put_off, rest, strict=True))
 
 
 @cache

@@ -193,7 +193,7 @@ def _summary(run: Run) -> list[Line]:
         )
     if run.recheck:
         lines += _second_opinion(run.recheck)
-    return [*lines, _totals(run)] if run.results else lines
+    return [*lines, totals_line(run)] if run.results else lines
 
 
 def _second_opinion(recheck: Recheck) -> list[Line]:
@@ -211,7 +211,7 @@ def _second_opinion(recheck: Recheck) -> list[Line]:
     return lines
 
 
-def _totals(run: Run) -> Line:
+def totals_line(run: Run) -> Line:
     verdicts = Counter(result.verdict for result in run.results)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
     theorems = counted(len(by_theorem(run.results)), "theorem")

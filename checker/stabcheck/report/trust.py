@@ -14,7 +14,7 @@ from stabcheck.report.statements import Clause, clauses
 from stabcheck.syntax import tree
 from stabcheck.syntax.parser import parse
 from stabcheck.syntax.source import Source
-from stabcheck.theory import laws
+from stabcheck.theory import files as theory
 
 # A law as far as its proof or the next law. Only those that are shown in full are parsed.
 _STATED = re.compile(
@@ -46,6 +46,11 @@ class Trust(NamedTuple):
     files: dict[str, str]  # name → SHA-256 of its text
     digest: str  # of the list of those, as sha256sum prints it
 
+    @property
+    def stated_lemmas(self) -> list[Law]:
+        """Those that a reader has to believe, or whose functions are taken to be integrable."""
+        return [law for law in self.lemmas if law.integrands or law.name in self.unchecked]
+
 
 def trust(run: Run, request: Request, paths: Paths) -> Trust:
     proved = {result.theorem: result for result in run.prelude if result.verdict == "proved"}
@@ -53,15 +58,15 @@ def trust(run: Run, request: Request, paths: Paths) -> Trust:
     for name in used:
         if name in proved:
             used += set(_basis(proved[name])[1]).difference(used)
-    axioms = _laws(laws.FOUNDATIONS, {})
-    lemmas = [law for law in _laws(laws.PRELUDE, proved) if law.name in used]
+    axioms = _laws(theory.FOUNDATIONS, {})
+    lemmas = [law for law in _laws(theory.PRELUDE, proved) if law.name in used]
     files = dict(sorted((paths.name(each.shown), _sha256(each.text)) for each in run.files.values()))
     return Trust(
         axioms=[law for law in axioms if law.name in used],
         other_axioms=[law for law in axioms if law.name not in used],
         lemmas=lemmas,
         unchecked=[law.name for law in lemmas if law.name not in proved],
-        preface=re.sub(r"(?m)^# ?", "", laws.source(laws.FOUNDATIONS).partition("\n\n")[0]),
+        preface=re.sub(r"(?m)^# ?", "", theory.source(theory.FOUNDATIONS).partition("\n\n")[0]),
         versions=_versions(run),
         options=_options(request),
         files=files,
@@ -70,7 +75,7 @@ def trust(run: Run, request: Request, paths: Paths) -> Trust:
 
 
 def _laws(file: str, proved: dict[str, TheoremResult]) -> list[Law]:
-    stated = _STATED.finditer(laws.source(file))
+    stated = _STATED.finditer(theory.source(file))
     return [Law(each[1], each[0], *_basis(proved.get(each[1]))) for each in stated]
 
 
@@ -87,7 +92,7 @@ def _versions(run: Run) -> dict[str, str]:
     packages = ["stabcheck", "z3-solver", "python-flint", "sympy", *(["cvc5"] if run.recheck else [])]
     return {name: version(name) for name in packages} | {
         "Python": ".".join(map(str, sys.version_info[:2])),
-        "axioms and prelude": _sha256(laws.source(laws.FOUNDATIONS) + laws.source(laws.PRELUDE))[:12],
+        "axioms and prelude": _sha256(theory.source(theory.FOUNDATIONS) + theory.source(theory.PRELUDE))[:12],
     }
 
 

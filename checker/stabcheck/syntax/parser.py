@@ -113,10 +113,12 @@ def _unexpected(source: Source, tokens: list[Token], position: int) -> InputErro
 
 
 def _reduce(builder: str, parts: list[_Part], arguments: list[int | None]) -> _Part:
-    if len(parts) == 1:
-        _, span, depth = parts[0]
-    else:
-        span, depth = between(parts[0][1], parts[-1][1]), max([part[2] for part in parts])
+    _, span, depth = parts[0]
+    if len(parts) > 1:
+        span = between(span, parts[-1][1])
+        for _, _, other in parts:
+            if other > depth:
+                depth = other
     if builder not in FLAT:
         depth += 1
         if depth > limits.NESTING:

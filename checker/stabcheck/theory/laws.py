@@ -4,16 +4,13 @@ A prelude lemma is admitted like an axiom, so that a small file does not pay for
 `check --library` and the tests prove each one, from the axioms and the lemmas before it.
 """
 
-import os
 import re
 from functools import cache
 from typing import NamedTuple
 
 from stabcheck.elaborate.project import elaborate_theory
 from stabcheck.elaborate.statements import Statement, Task
-
-FOUNDATIONS = "foundations.stab"
-PRELUDE = "prelude.stab"
+from stabcheck.theory.files import FOUNDATIONS, PRELUDE, source
 
 _HEADING = re.compile(r"^(?:axiom|theorem) (\w+)", re.MULTILINE)
 _PROOF = re.compile(r"^proof\b", re.MULTILINE)
@@ -24,11 +21,6 @@ class _Entry(NamedTuple):
     file: str
     line: int
     text: str
-
-
-def source(file: str) -> str:
-    with open(os.path.join(os.path.dirname(__file__), file), encoding="utf-8") as opened:
-        return opened.read()
 
 
 @cache

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from stabcheck.errors import Span
 from stabcheck.report.typeset.characters import GREEK, clusters
 from stabcheck.syntax import tree
 
@@ -56,7 +57,7 @@ def confusable(nodes: Iterable[object]) -> frozenset[str]:
         node = pending.pop()
         if isinstance(node, tree.Name):
             names.add(node.text)
-        elif isinstance(node, tuple):
+        elif isinstance(node, tuple) and not isinstance(node, Span):
             pending += node
             if isinstance(node, tree.Entry) and isinstance(node.sample, tree.Name):
                 indexed.add(reading(node.sample.text))
