@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import RuleError, Theorem, assume, discharge, generalise
-from stabcheck.prove import splits
+from stabcheck.prove import reshaping, splits
 from stabcheck.prove.calculus import by_calculus
 from stabcheck.prove.closed_forms import by_closed_form, has_long_sum
 from stabcheck.prove.compare import by_comparison
@@ -38,7 +38,7 @@ T = TypeVar("T")
 Strategy = Callable[[Problem], Theorem | None]
 
 # Each with the least level at which it is tried. The first few come even before the solver.
-_SHORT_CUTS: list[tuple[int, Strategy]] = [(DIRECT, by_finite_range), (DIRECT, splits.by_one_term)]
+_SHORT_CUTS: list[tuple[int, Strategy]] = [(DIRECT, by_finite_range), (DIRECT, reshaping.by_one_term)]
 _STRATEGIES: list[tuple[int, Strategy]] = [
     (DIRECT, by_witness),
     (DIRECT, by_bound),
@@ -49,18 +49,18 @@ _STRATEGIES: list[tuple[int, Strategy]] = [
     (DIRECT, splits.with_samples_read),
     (DIRECT, splits.by_quantified_choice),
     (DIRECT, splits.by_alternatives),
-    (DIRECT, splits.by_remainder),
-    (DIRECT, splits.by_sign),
-    (DIRECT, splits.by_norm_inside),
-    (DIRECT, splits.by_supremum),
-    (DIRECT, splits.by_product),
-    (DIRECT, splits.by_factors),
+    (DIRECT, reshaping.by_remainder),
+    (DIRECT, reshaping.by_sign),
+    (DIRECT, reshaping.by_norm_inside),
+    (DIRECT, reshaping.by_supremum),
+    (DIRECT, reshaping.by_product),
+    (DIRECT, reshaping.by_factors),
     (DIRECT, gather),
     (DIRECT, splits.simplified),
-    (DIRECT, splits.by_coordinates),
+    (DIRECT, reshaping.by_coordinates),
     (DIRECT, splits.by_choice),
     (DIRECT, by_comparison),
-    (WIDE, splits.by_definition),
+    (WIDE, reshaping.by_definition),
 ]
 # These look at the goal that the user wrote, not at each of its subgoals.
 _LAST_RESORTS: list[tuple[int, Strategy]] = [
@@ -196,7 +196,11 @@ class Search(Session):
 
     def _first(self, problem: Problem, strategies: list[tuple[int, Strategy]]) -> Theorem | None:
         for least, strategy in strategies:
-            self._on_main_path = problem.is_main and strategy in (gather, splits.by_sign, splits.by_supremum)
+            self._on_main_path = problem.is_main and strategy in (
+                gather,
+                reshaping.by_sign,
+                reshaping.by_supremum,
+            )
             with suppress(UnavailableError):
                 if problem.level >= least and (theorem := strategy(problem)):
                     return theorem

@@ -1,0 +1,248 @@
+"""Ways to turn a comparison into simpler ones, other than gathering under a binder."""
+
+from stabcheck.kernel.polynomial import expand
+from stabcheck.kernel.rules import Theorem, congruence
+from stabcheck.prove.derived import after, backward, right_of, starting_at, then
+from stabcheck.prove.gather import is_comparison
+from stabcheck.prove.problem import Problem
+from stabcheck.prove.session import DIRECT
+from stabcheck.prove.shapes import (
+    LINEAR_BINDERS,
+    atoms,
+    coordinates,
+    difference,
+    divided,
+    factors,
+    flatten,
+    has_binder,
+    monomials,
+    multiplied_out,
+    operators,
+    product_term,
+    sum_term,
+    without,
+)
+from stabcheck.prove.tidy import replaced
+from stabcheck.terms.build import ONE, ZERO, eq, le, mul, neg, sub
+from stabcheck.terms.term import Term, apply, op, replace_terms
+from stabcheck.terms.types import INT, REAL
+
+_MOST_FACTORS = 3
+
+
+def by_remainder(problem: Problem) -> Theorem | None:
+    """Where a fact accounts for some of the goal's binders, prove what is left of the goal."""
+    session, context, goal = problem.session, problem.context, problem.goal
+    if not is_comparison(goal) or goal in session.remainders or goal.args[0].type is not REAL:
+        return None
+    steps = [each for each in context.facts[-12:] if each.is_step and is_comparison(each.theorem.conclusion)]
+    last = [each for each in steps if has_binder(each.theorem.conclusion)][-1:]
+    latest = [
+        clause for fact in last if not (fact.is_link or context.reasons.clauses) for clause in fact.clauses
+    ]
+    plain = (each.theorem for each in (*context.reasons.clauses, *latest) if not each.variables)
+    used: list[Theorem] = []
+    gap = difference(goal)
+    for fact in dict.fromkeys(plain):
+        formula = fact.conclusion
+        fits = (
+            is_comparison(formula)
+            and formula.args[0].type is REAL
+            and (goal.op != "eq" or formula.op == "eq")
+        )
+        if fits and (rest := _less_a_multiple(gap, formula)):
+            used, gap = [*used, fact], rest
+    if not used or not has_binder(gap):
+        return None
+    remainder = op(goal.op, ZERO, gap)
+    session.remainders.add(remainder)
+    proved = session.prove(remainder, context, problem.level)
+    return proved and problem.conclude([proved, *used])
+
+
+def _less_a_multiple(gap: Term, fact: Term) -> Term | None:
+    """The gap, less the multiple of the fact that removes the binders on one side of the fact."""
+    for side in fact.args:
+        own = [
+            (m, c)
+            for m, c in monomials(expand(difference(fact)))
+            if m in expand(side) and has_binder(product_term(m))
+        ]
+        for monomial, coefficient in monomials(expand(gap)) if own else ():
+            ratio = divided({monomial: coefficient}, *own[0])
+            if ratio and (fact.op == "eq" or min(ratio.values()) > 0):
+                rest = multiplied_out(sub(gap, mul(sum_term(ratio.items()), difference(fact))))
+                binders = {atom for m, _ in own for atom, _ in m if has_binder(atom)}
+                if binders.isdisjoint(atoms(rest)):
+                    return rest
+    return None
+
+
+def by_sign(problem: Problem) -> Theorem | None:
+    """Remove an absolute value, a `max` or a `min` that stands around a sum or an expectation."""
+    goal, session = problem.goal, problem.session
+    if goal.op not in ("le", "lt"):
+        return None
+    found = [
+        (coefficient > 0 if atom.op != "min" else coefficient < 0, atom)
+        for monomial, coefficient in monomials(expand(difference(goal)))
+        for atom, power in factors(monomial)
+        if atom.op in ("abs", "max", "min") and atom.args[0].type is REAL and has_binder(atom) and power == 1
+    ]
+    if not found:
+        return None
+    either_will_do, atom = min(found, key=lambda each: each[0])
+    values = (atom.args[0], neg(atom.args[0])) if atom.op == "abs" else atom.args
+    proved = []
+    for value in values:
+        if theorem := session.prove(replace_terms(goal, {atom: value}), problem.context, problem.level):
+            proved.append(theorem)
+        if bool(theorem) == either_will_do:
+            break
+    return problem.conclude(proved) if len(proved) == (1 if either_will_do else 2) else None
+
+
+def by_norm_inside(problem: Problem) -> Theorem | None:
+    """Bound the norm of a sum or a mean by that of the norms, while the summand is still in one piece."""
+    goal, session = problem.goal, problem.session
+    terms = monomials(expand(difference(goal))) if goal.op in ("le", "lt") else []
+    norms = [
+        atom
+        for monomial, coefficient in terms
+        for atom, power in factors(monomial)
+        if atom.op == "abs" and atom.args[0].op in LINEAR_BINDERS and atom.args[0].type is not REAL
+        if coefficient < 0 and power == 1
+    ]
+    if not norms:
+        return None
+    bound = session.law(f"{norms[0].args[0].op}_norm", *norms[0].args[0].args)
+    stronger = replace_terms(goal, {norms[0]: bound.conclusion.args[1]})
+    proved = session.prove(stronger, problem.context, problem.level)
+    return proved and problem.conclude([proved, bound])
+
+
+def by_one_term(problem: Problem) -> Theorem | None:
+    """A sum is at least one of its terms, as written, if no term is negative."""
+    goal, session = problem.goal, problem.session
+    if goal.op != "le" or goal.args[1].op != "sum" or goal.args[1].type is not REAL:
+        return None
+    term, total = goal.args
+    for place in sorted((each for each in term.free if each.type is INT), key=lambda each: each.digest):
+        if apply(total.args[2], place) is term:
+            return session.met(
+                session.law("term_below_sum", *total.args, place), problem.context, problem.level
+            )
+    return None
+
+
+def by_supremum(problem: Problem) -> Theorem | None:
+    goal, session = problem.goal, problem.session
+    if not is_comparison(goal) or not goal.args[0].type.is_number:
+        return None
+    terms = monomials(expand(difference(goal)))
+    for supremum in [atom for atom in atoms(difference(goal)) if atom.op == "sup"]:
+        if goal.op == "eq":
+            return _same_suprema(problem) or both_ways(problem)
+        scale = sum_term((without(m, supremum), -c) for m, c in terms if supremum in dict(m))
+        rest = sum_term((m, c) for m, c in terms if supremum not in dict(m))
+        if all(supremum in atoms(side) for side in goal.args):
+            # On the right it stays, as part of the bound.
+            own = monomials(expand(goal.args[0]))
+            scale = sum_term((without(m, supremum), c) for m, c in own if supremum in dict(m))
+            rest = sub(goal.args[1], sum_term((m, c) for m, c in own if supremum not in dict(m)))
+        if session.holds(le(ZERO, scale), problem.context):
+            bound = session.met(
+                session.law("sup_at_most", *supremum.args, scale, rest), problem.context, problem.level
+            )
+            if theorem := bound and problem.conclude([bound]):
+                return theorem
+    return None
+
+
+def _same_suprema(problem: Problem) -> Theorem | None:
+    first, *others = [atom for atom in atoms(difference(problem.goal)) if atom.op == "sup"]
+    if len(others) != 1 or first.args[0] is not others[0].args[0]:
+        return None
+    law = problem.session.law("sup_congruent", *first.args, others[0].args[1])
+    same = problem.session.met(law, problem.context, problem.level)
+    return same and problem.conclude([same])
+
+
+def both_ways(problem: Problem) -> Theorem | None:
+    left, right = problem.goal.args
+    below = problem.session.prove(le(left, right), problem.context, problem.level)
+    above = below and problem.session.prove(le(right, left), problem.context, problem.level)
+    return problem.conclude([below, above]) if below and above else None
+
+
+def by_coordinates(problem: Problem) -> Theorem | None:
+    """Two combinations of vectors are equal if their coefficients are."""
+    target, session = problem.target, problem.session
+    if target.op != "eq" or target.args[0].type.kind != "space":
+        return None
+    gap = difference(target)
+    vanishing = []
+    scales = coordinates(expand(gap))
+    if any(each.op == "num" for each in scales.values()):
+        return None
+    for vector, scale in scales.items():
+        if not (zero := session.prove(eq(scale, ZERO), problem.context, problem.level)):
+            return None
+        vanishing.append(congruence("mul", [zero, vector]))
+    if not vanishing:
+        return None
+    total = congruence("add", [target.args[0], *vanishing])
+    return problem.conclude([starting_at(target.args[1], total)])
+
+
+def by_definition(problem: Problem) -> Theorem | None:
+    """Put in the value of each real that a fact defines, so that its fractions can be cleared."""
+    definitions = [
+        lemma
+        for formula, lemma in problem.lemmas.items()
+        if formula.op == "eq" and formula.args[0].op == "var" and formula.args[0] not in formula.args[1].free
+        if formula.args[0] in problem.target.free and "inv" in operators(formula)
+    ]
+    for definition in definitions[:1]:
+        problem.eliminate(definition)
+    return problem.solve() if definitions else None
+
+
+def by_product(problem: Problem) -> Theorem | None:
+    """Bound one product by 0, 1 or a power, factor by factor."""
+    goal, session = problem.goal, problem.session
+    if not is_comparison(goal):
+        return None
+    left, right = goal.args
+    rule = None
+    if right.op == "prod" and left in (ZERO, ONE) and goal.op != "eq":
+        name = (
+            "prod_at_least_one" if left is ONE else "prod_positive" if goal.op == "lt" else "prod_nonnegative"
+        )
+        rule = session.law(name, *right.args)
+    elif left.op == "prod" and right is ONE:
+        rule = session.law("prod_at_most_one", *left.args)
+    bound = rule and session.met(rule, problem.context, problem.level)
+    return bound and problem.conclude([bound])
+
+
+def by_factors(problem: Problem) -> Theorem | None:
+    """Two products of sums are equal if their factors are. Gathering would multiply them out."""
+    goal, session = problem.goal, problem.session
+    if not is_comparison(goal) or goal.op == "lt" or any(side.op != "mul" for side in goal.args):
+        return None
+    left, right = ([each for each in flatten("mul", side) if has_binder(each)] for side in goal.args)
+    if not 2 <= len(left) == len(right) <= _MOST_FACTORS:
+        return None
+    equations = []
+    for factor in left:
+        found = (session.prove(eq(factor, other), problem.context, problem.level) for other in right)
+        if not (equation := next(filter(None, found), None)):
+            return None
+        equations.append(equation)
+        right.remove(right_of(equation))
+    change = None
+    for equation in equations:
+        change = then(change, replaced(after(goal, change), equation))
+    theorem = session.prove(after(goal, change), problem.context, DIRECT) if change else None
+    return theorem and backward(change, theorem)
