@@ -28,8 +28,24 @@ CORE = [
     "high_probability_by_convention",
     "sgd_recursion",
 ]
-LONG_REPEATS = 3
 EDITED = "proofs/risk.stab"  # nothing uses its theorems
+
+# A report is a check and then `write_report`. Two long runs differ by more noise than that takes.
+TIMED_REPORT = """
+import sys, time
+from stabcheck.cli.main import main
+from stabcheck.report import documents
+
+def timed(*args, write_report=documents.write_report):
+    started = time.perf_counter()
+    written = write_report(*args)
+    with open("seconds", "w") as file:
+        print(time.perf_counter() - started, file=file)
+    return written
+
+documents.write_report = timed
+sys.exit(main())
+"""
 
 
 class Bench:
@@ -59,6 +75,10 @@ class Bench:
 
     def median(self, command: list[str]) -> float:
         return statistics.median(self.run(command) for _ in range(self.repeats))
+
+    def writing(self, words: list[str]) -> float:
+        self.run([sys.executable, "-c", TIMED_REPORT, *words, "--no-cache"])
+        return float((self.folder / "seconds").read_text())
 
     def from_this_cache(self, command: list[str]) -> float:
         """The median time, with the cache put back as it is now after each run."""
@@ -117,12 +137,12 @@ def measure(bench: Bench, knuckledragger: str | None) -> None:
         if knuckledragger:
             script = str(HERE / "small" / "knuckledragger_proofs.py")
             row(f"`{name}` in Knuckledragger", bench.median([knuckledragger, script, name]))
-    uncached = check("--library", "--no-cache")
     report = [check()[0], "report", "--library", "-o", "library.html"]
-    # By turns, so that a slow spell of the machine falls on both.
-    pairs = [(bench.run(uncached), bench.run([*report, "--no-cache"])) for _ in range(LONG_REPEATS)]
-    row("the library, uncached", statistics.median(alone for alone, _ in pairs))
-    row("the library with an HTML report, uncached", statistics.median(both for _, both in pairs))
+    row(
+        "the library, uncached",
+        statistics.median(bench.run(check("--library", "--no-cache")) for _ in range(3)),
+    )
+    row("what an HTML report adds to that", statistics.median(bench.writing(report[1:]) for _ in range(3)))
     first = [word for name in CORE for word in ("--only", name)]
     row("its ten core theorems, uncached", bench.run(check("--library", "--no-cache", *first)))
     bench.run(check("--library"))
