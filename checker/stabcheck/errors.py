@@ -13,10 +13,8 @@ class Span(NamedTuple):
     end_column: int
 
     def holds(self, file: str, line: int, column: int) -> bool:
-        return file == self.file and (self.line, self.column) <= (line, column) < (
-            self.end_line,
-            self.end_column,
-        )
+        start, end = (self.line, self.column), (self.end_line, self.end_column)
+        return file == self.file and start <= (line, column) < end
 
 
 class StabcheckError(Exception):

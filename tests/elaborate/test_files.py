@@ -166,10 +166,11 @@ def test_a_text_in_memory_stands_in_for_the_file(write):
 
 def test_a_theorem_keeps_its_syntax_and_its_names_lead_to_their_declarations(write):
     write(m=STATEMENTS)
-    module = Loader().load(Path("m.stab"))
-    outline = module.outline("second")
-    assert outline.comment == "Why it matters."
-    assert outline.text == STATEMENTS.splitlines()[-1]
+    loader = Loader()
+    module = loader.load(Path("m.stab"))
+    outline, source = module.outline("second"), loader.source("m.stab")
+    assert source.comment_above(outline.theorem.span) == "Why it matters."
+    assert source.excerpt(outline.theorem.span) == STATEMENTS.splitlines()[-1]
     assert [each.name.text for each in outline.definitions] == ["bound"]
     assert module.references[outline.theorem.claim.operands[1].span] == outline.definitions[0].name.span
     assert module.axes == {"side": ("near", "far")}

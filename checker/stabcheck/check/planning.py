@@ -2,7 +2,7 @@
 
 import os
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from stabcheck.check.faults import describe_fault
 from stabcheck.check.identity import Identifier
 from stabcheck.check.results import TheoremResult
 from stabcheck.check.runs import Parts, Place, Problem, Request
+from stabcheck.check.selection import is_chosen
 from stabcheck.check.units import ABSENT, FOLDER, PRELUDE, Input, Unit
 from stabcheck.elaborate.layout import Location, locate
 from stabcheck.elaborate.project import Loader
@@ -80,7 +81,7 @@ class Planner:
         else:
             tasks = module.tasks()
         axes = module.axes
-        tasks = [task for task in tasks if _is_chosen(task.statement.conventions, axes, request.conventions)]
+        tasks = [task for task in tasks if is_chosen(task.statement.conventions, axes, request.conventions)]
         needed = self._with_support(tasks)
         keys = [*map(self._add_job, needed)]
         locations = [*map(locate, module.files)]
@@ -133,12 +134,7 @@ class Planner:
         return [*(_not_a_file(locate(folder)) for folder in folders), *self._loader.missed]
 
     def _problem(self, error: InputError) -> Problem:
-        span = error.span
-        if span is None:
-            return Problem(error.message, error.hint)
-        end = span.end_column if span.end_line == span.line else None
-        source = self._source_line(span.file, span.line)
-        return Problem(error.message, error.hint, span.file, span.line, span.column, end, source)
+        return Problem.of(error, self._source_line)
 
     def _source_line(self, file: str, number: int) -> str | None:
         with suppress(KeyError, IndexError):
@@ -149,15 +145,6 @@ class Planner:
                 with open(file, encoding="utf-8-sig", errors="replace", newline="") as stream:
                     return stream.read(FILE_BYTES).split("\n")[number - 1].removesuffix("\r")
         return None
-
-
-def _is_chosen(
-    conventions: Mapping[str, str], axes: Mapping[str, Sequence[str]], wanted: Sequence[str]
-) -> bool:
-    """An axis of which no alternative is wanted in particular allows them all."""
-    return all(
-        choice in wanted or set(wanted).isdisjoint(axes.get(axis, ())) for axis, choice in conventions.items()
-    )
 
 
 def _without_a_verdict(task: Task) -> TheoremResult:

@@ -40,7 +40,7 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
     units = [each for each in found if isinstance(each, Unit)]
     run = Run(
         errors=list(dict.fromkeys([*errors, *(each for each in found if isinstance(each, Problem))])),
-        warnings=list(dict.fromkeys(warning for unit in units for warning in unit.warnings)),
+        warnings=_warnings(units),
     )
     # After an error, a name that seems unknown may belong to the file that could not be read.
     if not run.errors and (mistakes := unknown_names(request, units) or _nothing_to_check(units)):
@@ -57,7 +57,7 @@ def run_checks(request: Request, progress: Progress = lambda *_: None, judge: Ju
             unit.results = {key: results[key] for key in unit.keys}
             unit_cache.put(unit)
     respell(units, paths)
-    run.warnings = list(dict.fromkeys(warning for unit in units for warning in unit.warnings))
+    run.warnings = _warnings(units)
     _collect(units, request, run)
     if request.explain:
         from stabcheck.check.explaining import explaining
@@ -79,6 +79,10 @@ def _plan(
 
     planner = Planner(request, for_cache=cache.enabled)
     return call_on_deep_stack(lambda: {path: planner.plan(path) for path in paths}), planner.jobs
+
+
+def _warnings(units: Sequence[Unit]) -> list[Problem]:
+    return list(dict.fromkeys(warning for unit in units for warning in unit.warnings))
 
 
 def _nothing_to_check(units: Sequence[Unit]) -> list[Problem]:

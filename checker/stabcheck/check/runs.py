@@ -11,9 +11,11 @@ from stabcheck.check.results import TheoremResult
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from stabcheck.errors import InputError
+
 DEFAULT_TIMEOUT = 30.0
 
-AS_EXPECTED, NOT_AS_EXPECTED, BAD_INPUT = 0, 1, 2
+AS_EXPECTED, NOT_AS_EXPECTED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 # Called with what is being done, how many are finished, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -52,6 +54,16 @@ class Problem(NamedTuple):
     column: int | None = None
     end_column: int | None = None  # excluded; None if it runs on past the line
     source: str | None = None  # the text of that line
+
+    @classmethod
+    def of(cls, error: InputError, source_line: Callable[[str, int], str | None]) -> Problem:
+        """`source_line` gives the text of a file's line, by its number."""
+        span = error.span
+        if span is None:
+            return cls(error.message, error.hint)
+        end = span.end_column if span.end_line == span.line else None
+        source = source_line(span.file, span.line)
+        return cls(error.message, error.hint, span.file, span.line, span.column, end, source)
 
 
 class Disagreement(NamedTuple):

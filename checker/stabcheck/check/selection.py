@@ -1,7 +1,7 @@
 """Which files a request means, and whether its options name anything in them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from stabcheck.check.runs import Problem, Request
 from stabcheck.check.units import PRELUDE, Unit
@@ -45,6 +45,15 @@ def respell(units: Sequence[Unit], paths: Sequence[str]) -> None:
             is_absolute = os.path.isabs(unit.path) or locate(path).is_bundled
             names[path] = path if is_absolute else os.path.relpath(path)
         unit.rename({shown: names[path] for shown, path, _ in unit.inputs if path in unit.texts})
+
+
+def is_chosen(
+    conventions: Mapping[str, str], axes: Mapping[str, Sequence[str]], wanted: Sequence[str]
+) -> bool:
+    """An axis of which no alternative is wanted in particular allows them all."""
+    return all(
+        choice in wanted or set(wanted).isdisjoint(axes.get(axis, ())) for axis, choice in conventions.items()
+    )
 
 
 def unknown_names(request: Request, units: Sequence[Unit]) -> list[Problem]:

@@ -6,6 +6,7 @@ A unit whose inputs have not changed comes out of the cache whole, without being
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from stabcheck.check.cache import Cache, content_hash
@@ -82,7 +83,6 @@ class UnitCache:
         # What stands in for files, and what has been read: a run sees one text of each, even if it is saved.
         self.texts = {locate(path).path: text for path, text in request.sources.items()}
         self._observed: dict[str, Input] = {}
-        self._read: dict[str, str] = {}
         constants = {name: str(value) for name, value in request.constants.items()}
         self._options = [sorted(request.only), sorted(request.conventions), constants]
 
@@ -97,7 +97,8 @@ class UnitCache:
         unit.warnings = [Problem(*each) for each in data["warnings"]]
         unit.results = {key: TheoremResult.from_data(each) for key, each in data["results"].items()}
         unit.parts = {key: _parts(*each) for key, each in data["parts"].items()}
-        unit.texts = {path: self._read[path] for _, path, _ in unit.inputs if path in self._read}
+        read = [path for _, path, found in unit.inputs if found not in (ABSENT, FOLDER)]
+        unit.texts = {path: self.texts[Path(path)] for path in read}
         return unit
 
     def put(self, unit: Unit) -> None:
@@ -119,7 +120,7 @@ class UnitCache:
             source = Source(self.texts[path], shown) if path in self.texts else read_source(path, shown)
         except InputError:
             return Input(shown, str(path), "unreadable")
-        self.texts[path] = self._read[str(path)] = source.text
+        self.texts[path] = source.text
         return Input(shown, str(path), content_hash(source.text))
 
     def _key(self, path: str) -> object:

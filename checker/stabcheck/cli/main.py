@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import NoReturn
 
 from stabcheck.check.faults import describe_fault
-from stabcheck.check.runs import BAD_INPUT, Problem, Run
+from stabcheck.check.runs import BAD_INPUT, INTERRUPTED, Problem, Run
 from stabcheck.cli.output import prepare_streams, show, write
 from stabcheck.errors import InputError
 from stabcheck.report.data import json_text, run_data
@@ -30,8 +30,6 @@ COMMANDS = {
     "report": "check, and write a report as HTML, LaTeX, Markdown, JUnit XML or JSON",
     "show": "print a theorem, its verdicts and what it rests on",
 }
-
-INTERRUPTED = 130
 
 
 class _Parser(ArgumentParser):

@@ -1,6 +1,5 @@
 """The verdict under each convention of the step or theorem at a point."""
 
-import re
 from collections.abc import Sequence
 
 from stabcheck.check.results import StepResult, TheoremResult
@@ -30,12 +29,6 @@ def hover_text(point: Point, run: Run, survey: Survey) -> str | None:
             row = _row_at(point, columns, survey)
             return _step_text(row, columns) if row else _theorem_text(columns)
     return None
-
-
-def fenced(text: str) -> str:
-    """As a Markdown code block that nothing in the text can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}{fence}"
 
 
 def _word(span: Span, survey: Survey) -> str:

@@ -10,12 +10,13 @@ from pygls.lsp.server import LanguageServer
 
 from stabcheck.check.pairs import files_of, statements_of
 from stabcheck.editor.analysis import Analysis, Helpers
-from stabcheck.editor.hover import fenced, hover_text
+from stabcheck.editor.hover import hover_text
 from stabcheck.editor.positions import Positions, path_of
 from stabcheck.editor.remarks import Remark, remarks
 from stabcheck.editor.survey import Point
 from stabcheck.elaborate.layout import ENDING
 from stabcheck.errors import Span
+from stabcheck.report.escaping import fenced
 
 # How long typing must pause before a check begins.
 PAUSE_SECONDS = 0.3
@@ -139,7 +140,7 @@ async def hover(parameters: types.HoverParams) -> types.Hover | None:
         return None
     document = server.client_capabilities.text_document
     if document and document.hover and types.MarkupKind.Markdown in (document.hover.content_format or ()):
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, fenced(text)))
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, fenced(text.removesuffix("\n"))))
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
 
 

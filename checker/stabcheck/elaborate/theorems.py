@@ -42,9 +42,6 @@ class Outline(NamedTuple):
     definitions: tuple[tree.Def, ...]  # that the statement reaches, constants too, with all their variants
     proof: tree.Proof | None
     auxiliaries: tuple[tree.Def, ...]  # that only the proof reaches, other than its own steps
-    examples: tuple[tree.Example, ...]
-    comment: str  # the comment lines directly above it
-    text: str
 
 
 class Elaborated(NamedTuple):
@@ -126,7 +123,6 @@ class DeclaredTheorem:
         return {axis.name: axis for axis in under}, {axis.name: pinned[0] for axis, pinned in under.items()}
 
     def _outline(self, passes: list[_Pass]) -> Outline:
-        source = self.home.notes.sources[self.node.span.file]
         reached = {span: node for each in passes for span, node in each.stated_nodes.items()}
         auxiliaries = {
             span: node for each in passes for span, node in each.auxiliaries.items() if span not in reached
@@ -137,9 +133,6 @@ class DeclaredTheorem:
             tuple(reached.values()),
             self.proof[0] if self.proof else None,
             tuple(auxiliaries.values()),
-            tuple(example for example, _ in self.examples),
-            source.comment_above(self.node.span),
-            source.excerpt(self.node.span),
         )
 
 

@@ -7,10 +7,8 @@ from fractions import Fraction
 from typing import Literal
 
 from stabcheck.check.results import ModelData, StepResult, Verdict
-from stabcheck.check.runs import AS_EXPECTED, BAD_INPUT, Problem
+from stabcheck.check.runs import AS_EXPECTED, BAD_INPUT, INTERRUPTED, Problem
 from stabcheck.explore.questions import Direction
-
-INTERRUPTED = 130
 
 
 @dataclass(kw_only=True)

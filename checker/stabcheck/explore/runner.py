@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from stabcheck.check.runs import Problem, Progress, Request
@@ -50,7 +50,7 @@ def run_exploration(
             checker.check_as_stated(subjects, request, progress)
         drive(inquiries, request, progress)
     except InputError as error:
-        return Exploration(errors=[_problem(error, lambda file: loader.source(file).lines)])
+        return Exploration(errors=[Problem.of(error, partial(_source_line, loader))])
     except KeyboardInterrupt:
         exploration.interrupted = True
     return exploration
@@ -77,11 +77,7 @@ def _no_constant(name: str, constants: list[str]) -> InputError:
     return InputError(f"there is no constant `{name}`: this theorem has none", hint=hint)
 
 
-def _problem(error: InputError, lines_of: Callable[[str], list[str]]) -> Problem:
-    span, source = error.span, None
-    if span is None:
-        return Problem(error.message, error.hint)
+def _source_line(loader: Loader, file: str, number: int) -> str | None:
     with suppress(KeyError, IndexError):
-        source = lines_of(span.file)[span.line - 1]
-    end = span.end_column if span.end_line == span.line else None
-    return Problem(error.message, error.hint, span.file, span.line, span.column, end, source)
+        return loader.source(file).lines[number - 1]
+    return None

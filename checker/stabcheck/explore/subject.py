@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from stabcheck.check.runs import Request
-from stabcheck.check.selection import unit_paths
+from stabcheck.check.selection import is_chosen, unit_paths
 from stabcheck.elaborate import sorts
 from stabcheck.elaborate.clauses import Hypotheses, proposition
 from stabcheck.elaborate.context import Value
@@ -154,11 +154,7 @@ class Catalogue:
         alternatives = [name for names in axes.values() for name in names]
         if missing := sorted(wanted.difference(alternatives)):
             raise unknown("alternative", missing[0], alternatives)
-        kept = [
-            each
-            for each in subjects
-            if all(a in wanted or wanted.isdisjoint(axes[axis]) for axis, a in each.conventions.items())
-        ]
+        kept = [each for each in subjects if is_chosen(each.conventions, axes, self._request.conventions)]
         if not kept:
             stated = listed(choice for each in subjects for choice in each.conventions.values())
             raise InputError(

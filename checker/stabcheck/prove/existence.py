@@ -21,7 +21,7 @@ from stabcheck.prove.derived import detach, forget_witness, witnessed
 from stabcheck.prove.instances import Instance, Pool
 from stabcheck.prove.laws.binders import finite_range
 from stabcheck.prove.problem import GOAL, Problem
-from stabcheck.prove.relevance import available
+from stabcheck.prove.relevance import available_clauses
 from stabcheck.prove.session import DIRECT, WIDE
 from stabcheck.prove.shapes import (
     LINEAR_BINDERS,
@@ -148,7 +148,7 @@ def _guesses(problem: Problem, universal: Term) -> Iterator[Term]:
 def _named_by_facts(problem: Problem, type_: Type) -> Iterator[Term]:
     """What a fact about all values speaks of, such as `fit(k)`, at the goal's own variables."""
     variables = sorted(problem.goal.free, key=lambda each: (-each.index, each.digest))
-    for clause in (each for fact in available(problem) for each in fact.clauses):
+    for clause in available_clauses(problem):
         for call in (each for each in parts(clause.body) if each.op == "apply" and each.type is type_):
             holes = [each for each in clause.variables if each in call.free]
             options = [[each for each in variables if each.type is hole.type] for hole in holes]
@@ -205,7 +205,7 @@ def _stated_bounds(problem: Problem, body: Term, variable: Term) -> Iterator[Ter
     """Each bound that one fact gives on the whole body."""
     session, pool = problem.session, Pool()
     pool.add(body, GOAL)
-    for clause in [each for fact in available(problem) for each in fact.clauses if each.variables]:
+    for clause in [each for each in available_clauses(problem) if each.variables]:
         for instance in _apart(problem, clause, pool):
             for relation in flatten("and", clause.at(instance.values).body):
                 if relation.op in ("le", "lt") and relation.args[0].type is REAL:
@@ -284,7 +284,7 @@ def _sides_near(problem: Problem, term: Term, context: Context) -> list[Term]:
     sides = [
         side for each in premises if each.op in ("le", "lt") and term in parts(each) for side in each.args
     ]
-    for clause in [each for fact in available(problem) for each in fact.clauses if each.variables]:
+    for clause in [each for each in available_clauses(problem) if each.variables]:
         for instance in _apart(problem, clause, pool):
             relations = flatten("and", clause.at(instance.values).body)
             for relation in relations:

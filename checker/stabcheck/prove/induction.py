@@ -15,7 +15,7 @@ from stabcheck.prove.context import Context, Fact
 from stabcheck.prove.derived import conjuncts, detach
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.reasons import reasons_for
-from stabcheck.prove.relevance import available
+from stabcheck.prove.relevance import available_clauses
 from stabcheck.prove.session import DIRECT, WIDE, Session
 from stabcheck.prove.shapes import as_integer, flatten, offset, parts
 from stabcheck.terms.build import add, ceil, conjunction, forall, implications, integer, le, real
@@ -153,8 +153,7 @@ def by_induction(problem: Problem) -> Theorem | None:
 def by_two_steps(problem: Problem) -> Theorem | None:
     """Where a recurrence looks two steps back, the goal and its next case are proved together."""
     session, context, goal = problem.session, problem.context, problem.goal
-    clauses = [clause for fact in available(problem) for clause in fact.clauses]
-    if goal.op == "and" or not any(map(_looks_two_back, clauses)):
+    if goal.op == "and" or not any(map(_looks_two_back, available_clauses(problem))):
         return None
     for counter in list(_counters(goal))[:1]:
         both = conjunction(goal, substitute(goal, {counter: add(counter, integer(1))}))

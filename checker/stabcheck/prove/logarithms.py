@@ -5,7 +5,7 @@ from stabcheck.prove.context import Context, Fact
 from stabcheck.prove.derived import Change, after, backward, chain, forward, in_parts, left_of, right_of, then
 from stabcheck.prove.laws.exponential import numeral_factors
 from stabcheck.prove.problem import FACT, Problem
-from stabcheck.prove.relevance import available
+from stabcheck.prove.relevance import available_clauses
 from stabcheck.prove.session import DIRECT, WIDE, Session
 from stabcheck.prove.shapes import BINDERS, RELATIONS, parts
 from stabcheck.terms.build import mul
@@ -18,7 +18,7 @@ _MOST_FACTS = 4
 def by_logarithms(problem: Problem) -> Theorem | None:
     """Of the goal, if it has an unknown exponent or facts speak of its logarithms, and of such facts."""
     session, goal, context = problem.session, problem.goal, problem.context.for_side_goals()
-    stated = [each.theorem for fact in available(problem) for each in fact.clauses if not each.variables]
+    stated = [each.theorem for each in available_clauses(problem) if not each.variables]
     logged = [
         Fact(forward(change, each), is_step=True)
         for each in [each for each in stated if _has_unknown_exponent(each.conclusion)][:_MOST_FACTS]

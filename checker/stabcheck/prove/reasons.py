@@ -61,7 +61,8 @@ def _at(clause: Clause, variables: Sequence[Term], arguments: Sequence[Term | No
 def _of_theorem(hint: UseTheorem, goal: Term, context: Context) -> Iterator[Clause]:
     statement = hint.statement
     # That a supremum of the theorem exists may have taken its whole proof to show.
-    bounds = [each for each in statement.obligations if "bounded" in operators(goal) & operators(each)]
+    obligations = statement.obligations if "bounded" in operators(goal) else []
+    bounds = [each for each in obligations if "bounded" in operators(each)]
     generals = [
         named(theorem_label(statement.key), admit(statement.key, each))
         for each in (statement.formula, *bounds)

@@ -41,6 +41,10 @@ def available(problem: Problem) -> list[Fact]:
     return [each for each in reversed(earlier + recent) if problem.level >= WIDE or not each.is_link]
 
 
+def available_clauses(problem: Problem) -> list[Clause]:
+    return [clause for fact in available(problem) for clause in fact.clauses]
+
+
 def add_reasons(problem: Problem) -> None:
     reasons = problem.context.reasons.clauses if problem.level >= DIRECT else ()
     for clause in reasons:

@@ -5,7 +5,7 @@ from itertools import product
 from stabcheck.kernel.rules import Theorem
 from stabcheck.prove.clauses import Clause
 from stabcheck.prove.problem import FACT, Problem
-from stabcheck.prove.relevance import available
+from stabcheck.prove.relevance import available_clauses
 from stabcheck.prove.session import FULL
 from stabcheck.prove.shapes import difference, has_binder, head, is_plainly_false, parts, vertex
 from stabcheck.terms.build import FALSE, div, neg, real
@@ -21,7 +21,7 @@ def by_special_values(problem: Problem) -> Theorem | None:
     # A contradiction is not looked for at the last level, and has no terms of its own to match.
     if problem.level < FULL and problem.goal is not FALSE:
         return None
-    clauses = [clause for fact in available(problem) for clause in fact.clauses]
+    clauses = available_clauses(problem)
     stated = [problem.goal, *(each.theorem.conclusion for each in clauses if not each.variables)]
     terms = list(dict.fromkeys(each for formula in stated for each in parts(formula)))
     instances = [

@@ -78,26 +78,26 @@ def by_choice(problem: Problem) -> Theorem | None:
 
 def by_alternatives(problem: Problem) -> Theorem | None:
     """Take the cases of a premise in turn, where the solver cannot since the goal has a binder."""
-    context = problem.context
-    if not has_binder(problem.goal):
+    session, context, goal = problem.session, problem.context, problem.goal
+    premise = _undecided_alternatives(context) if has_binder(goal) else None
+    if premise is None:
         return None
-    supposed = [fact.theorem.conclusion for fact in context.facts[-_LATEST_PREMISES:] if fact.is_local]
-    for formula in reversed(supposed):
-        if (
-            formula.op == "or"
-            and len(formula.args) == 2
-            and not any(each in supposed for each in formula.args)
-        ):
-            first = problem.session.prove(
-                op("implies", formula.args[0], problem.goal), context, problem.level
-            )
-            second = first and problem.session.prove(
-                op("implies", formula.args[1], problem.goal), context, problem.level
-            )
-            stated = next(fact.theorem for fact in context.facts if fact.theorem.conclusion is formula)
-            return (
-                first and second and problem.session.ground([stated, first, second], problem.goal, 100_000)[0]
-            )
+    cases = []
+    for case in premise.conclusion.args:
+        if not (proved := session.prove(op("implies", case, goal), context, problem.level)):
+            return None
+        cases.append(proved)
+    return session.ground([premise, *cases], goal, 100_000)[0]
+
+
+def _undecided_alternatives(context: Context) -> Theorem | None:
+    """The latest premise `P or Q` of which neither case has been assumed."""
+    premises = [fact.theorem for fact in context.facts[-_LATEST_PREMISES:] if fact.is_local]
+    supposed = {each.conclusion for each in premises}
+    for premise in reversed(premises):
+        formula = premise.conclusion
+        if formula.op == "or" and len(formula.args) == 2 and supposed.isdisjoint(formula.args):
+            return premise
     return None
 
 

@@ -11,7 +11,7 @@ from stabcheck.prove.derived import conjuncts, detach, right_of
 from stabcheck.prove.exchange import exchanged
 from stabcheck.prove.instances import Pool
 from stabcheck.prove.problem import FACT, GOAL, REASON, Problem
-from stabcheck.prove.relevance import available, chosen_instances
+from stabcheck.prove.relevance import available_clauses, chosen_instances
 from stabcheck.prove.session import DIRECT, FULL, WIDE
 from stabcheck.prove.shapes import (
     LINEAR_BINDERS,
@@ -241,7 +241,7 @@ def _lifted(problem: Problem, binders: list[Term], context: Context, depth: int)
 
 def _pointwise_facts(problem: Problem, pool: Pool, variable: Term, context: Context) -> Iterator[Theorem]:
     reasons = problem.context.reasons.clauses
-    others = [clause for fact in available(problem) for clause in fact.clauses if not problem.reasons_only]
+    others = [] if problem.reasons_only else available_clauses(problem)
     for clause in dict.fromkeys([*reasons, *others]):
         for instance in (
             chosen_instances(problem, clause, pool, is_reason=clause in reasons) if clause.variables else ()

@@ -6,7 +6,7 @@ from stabcheck.kernel.polynomial import constant, expand
 from stabcheck.kernel.rules import assume, congruence, discharge
 from stabcheck.prove.derived import branch, chain, right_of, then
 from stabcheck.prove.problem import FACT, LAW, Problem
-from stabcheck.prove.relevance import available
+from stabcheck.prove.relevance import available_clauses
 from stabcheck.prove.session import DIRECT, FULL, WIDE
 from stabcheck.prove.shapes import has_binder, parts
 from stabcheck.prove.simplify import EDITS, Simplifier
@@ -49,8 +49,7 @@ def sample_laws(problem: Problem) -> None:
 
 def edited_entry_instances(problem: Problem) -> None:
     """A fact about each entry of a changed sample matches no entry of the sample, so indices are guessed."""
-    stated = [clause for fact in available(problem) for clause in fact.clauses]
-    for clause in [*problem.clauses, *stated]:
+    for clause in [*problem.clauses, *available_clauses(problem)]:
         reads = [
             each
             for each in (parts(clause.body) if len(clause.variables) == 1 else ())
