@@ -62,6 +62,7 @@ def test_numbers_are_exact(closed, claim):
         "not (exists y: Real. forall x: Real. y > x)",
         "forall x: Real. x > 0 => x + 1 / x >= 2",
         "forall x: Real. exp(x) > 0",
+        "forall s: Real. log(E[x ~ signs](exp(s * x))) <= s^2 / 2",
         "not (exists m: Real. forall x: Real. |x| * x <= m)",
         "forall i in 1..1000000000000. i >= 1",
         "forall u, v: V. |u + v|^2 <= 2 * |u|^2 + 2 * |v|^2",
@@ -184,3 +185,10 @@ def test_a_value_outside_its_type_makes_no_model(read, given, value):
 def test_a_rule_of_the_wrong_type_makes_no_model(read):
     formula = read("claim false").statement.claim.formula
     assert outcome(formula, Model({}, {}, {var("n", INT): num(Fraction(1, 2), REAL)})) == "unknown"
+
+
+@pytest.mark.parametrize(
+    "bound", ["s^2 / 2.001", "s^2 / 2 - 1 / 1000", "s^2 / 2 + s / 1000", "s^2 / 2 - s^4 / 10^6"]
+)
+def test_a_bound_on_a_cumulant_that_fails_narrowly_is_never_found_true(closed, bound):
+    assert closed(f"forall s: Real. log(E[x ~ signs](exp(s * x))) <= {bound}") != "true"

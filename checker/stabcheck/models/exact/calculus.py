@@ -109,7 +109,8 @@ def concave_maximum(height: Number, variable: Node, allowed: Truth) -> Number | 
 def is_never_true(formula: Truth, variable: Node) -> bool:
     """Can A > B be ruled out on an interval because log(A/B) is concave, and at its maximum is at most 0?
 
-    So it often is where B bounds a generating function A. False means only that this does not show it.
+    So it often is where B bounds a generating function A. If A is its logarithm, A - B itself may be concave.
+    False means only that this does not show it.
     """
     parts = conjuncts(formula) if isinstance(formula, Node) else ()
     ends = [x.args[0] for x in parts if x.op in ("le", "lt") and as_line(x.args[0], variable)]
@@ -117,9 +118,9 @@ def is_never_true(formula: Truth, variable: Node) -> bool:
         constant, monomials = terms(gap)
         signed: list[tuple[Number, Rational]] = [(1, constant), *monomials]
         sides = [combination((x, c * side) for x, c in signed if c * side > 0) for side in (1, -1)]
-        if all(compare("lt", 0, each) is True for each in sides):
-            closed = all_of(compare("le", each, 0) for each in ends)
-            greatest = concave_maximum(minus(*map(log, sides)), variable, closed)
-            if greatest is not None and compare("le", greatest, 0) is True:
-                return True
+        are_positive = all(compare("lt", 0, each) is True for each in sides)
+        closed = all_of(compare("le", each, 0) for each in ends)
+        greatest = concave_maximum(minus(*map(log, sides)) if are_positive else gap, variable, closed)
+        if greatest is not None and compare("le", greatest, 0) is True:
+            return True
     return False

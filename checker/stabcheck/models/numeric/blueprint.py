@@ -22,6 +22,7 @@ from stabcheck.models.numeric.patterns import (
     Minimum,
     attained,
     bounds_in,
+    centred,
     equilibria_in,
     implicit_updates,
     minima_in,
@@ -57,6 +58,8 @@ class Premises(NamedTuple):
 class Blueprint:
     def __init__(self, premises: Premises) -> None:
         formulas, self._premises = premises.formulas, premises
+        means = [mean for formula in formulas for clause in clauses(formula) for mean in centred(clause)]
+        formulas = (*means, *formulas)
         stated = [clause for formula in formulas for clause in clauses(formula)]
         parts = list(subterms(*formulas, *[rule for _, rule in premises.rules]))
         self._carriers = list(

@@ -9,8 +9,8 @@ from stabcheck.models.exact.equations import (
     shifted,
 )
 from stabcheck.models.numeric.world import Range
-from stabcheck.terms.build import TRUE, le, neg, sub
-from stabcheck.terms.term import Term, apply, lam, replace_terms, substitute, subterms, var
+from stabcheck.terms.build import ONE, TRUE, ZERO, conjunction, eq, forall, implies, le, mul, neg, sub
+from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, substitute, subterms, var
 from stabcheck.terms.types import INT, REAL, Type
 
 UNKNOWN_POINT = "#unknown"
@@ -142,6 +142,33 @@ def attained(stated: Sequence[Clause]) -> Iterator[Clause]:
         for value, limit in (*equal, *[each[::-1] for each in equal]):
             if limit in (low, high):
                 yield replace(clause, atom=le(value, high) if limit is low else le(low, value))
+
+
+def centred(clause: Clause) -> Iterator[Term]:
+    """That X has mean 0, from a bound on E[exp(s * X)] or its logarithm that reads s only as s^2.
+
+    Only points near s = 0 show it, and at those a large constant would hide the mean.
+    """
+    mean, bound = clause.atom.args if clause.atom.op == "le" else (TRUE, TRUE)
+    if mean.op == "log":
+        mean, bound = mean.args[0], op("exp", bound)
+    if mean.op != "expect" or bound.op != "exp" or bound.args[0].op == "add":
+        return
+    point = var("#draw", mean.args[0].type.element)
+    power = apply(mean.args[1], point)
+    factors = power.args[0].args if power.op == "exp" and power.args[0].op == "mul" else ()
+    for s in (each for each in clause.variables if each in factors and each.type is REAL):
+        value = mul(*[each for each in factors if each is not s] or [ONE])
+        is_even = s in bound.free and s not in replace_terms(bound, {op("pow", s, num(2)): ONE}).free
+        is_two_sided = not any(each.op in ("le", "lt") and each.args == (ZERO, s) for each in clause.guards)
+        if is_even and is_two_sided and s not in value.free:
+            formula = eq(op("expect", mean.args[0], lam([point], value)), ZERO)
+            guards = [each for each in clause.guards if s not in each.free]
+            for variable in (each for each in reversed(clause.variables) if each is not s):
+                own = [each for each in guards if variable in each.free]
+                guards = [each for each in guards if each not in own]
+                formula = forall(variable, implies(conjunction(*own), formula) if own else formula)
+            yield from [] if guards else [formula]
 
 
 def _latest(clause: Clause, type_: Type) -> list[Term]:

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import product
 from math import ceil, floor
 
+from stabcheck.models.exact.equations import conjuncts
 from stabcheck.models.exact.quantifiers import limits, opened
 from stabcheck.models.exact.symmetry import is_orderless, repeated, tallies
 from stabcheck.models.exact.work import spend
@@ -82,7 +83,12 @@ def candidates(compiled: Compiler, binder: Term) -> Code:
         anchors = [compiled(each) for each in _anchors(variable, whole)[:_MAX_ANCHORS]]
         # A bound on a generating function is tight at 0.
         grows = type_ is REAL and any(each.op == "exp" for each in subterms(whole))
-        return lambda world, env: [*_points(world, env, type_, anchors), *_NEAR_ZERO * grows]
+        ends = [compiled(each) for each in _ends(variable, first) if grows and binder.op == "forall"]
+        return lambda world, env: [
+            *_points(world, env, type_, anchors),
+            *_NEAR_ZERO * grows,
+            *[sign * end(world, env) for end in ends for sign in (1, -1)],
+        ]
     return lambda world, _: some_values(world, type_)
 
 
@@ -109,6 +115,13 @@ def _integers(world: World, lows: list[float], highs: list[float]) -> Sequence[i
     world.sampled = True
     low = ceil(max(lows)) if lows else floor(min([*highs, FIRST_KEY + 1])) - 2
     return range(low, floor(min([*highs, max(LAST_KEY, low + 1) + 1])) + 1)
+
+
+def _ends(variable: Term, formula: Term) -> list[Term]:
+    """The limits that a premise sets on a real, as in `|λ| <= 1 / b`. The usual points may all lie beyond."""
+    guards = conjuncts(formula.args[0]) if formula.op == "implies" else ()
+    limited = [x.args for x in guards if x.op == "le" and x.args[0] in (variable, op("abs", variable))]
+    return [end for _, end in limited if end.free and variable not in end.free]
 
 
 def _anchors(variable: Term, body: Term) -> list[Term]:
