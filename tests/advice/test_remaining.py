@@ -109,3 +109,20 @@ def test_a_theorem_is_not_offered_as_an_assumption(results):
 def test_a_step_that_was_not_proved_says_how_well_it_was_tested(results):
     (result,) = results("theorem t given p, q: Int assume q >= 1 claim |p^2 - 2 * q^2| > 0")
     assert result.verdict == "unproved" and result.steps[0].tested > 10
+
+
+@pytest.mark.parametrize("needed_for", ["", "reason"])
+def test_a_value_that_the_search_made_up_is_bound_under_a_name_of_the_authors(needed_for):
+    guard, body = apply(formula("forall i in 1..n. p^2 != 2 * i^2").args[0], var("some", INT, -1)).args
+    (left,) = said(Shortfall(body, guard, needed_for))["remaining"]
+    assert left.startswith("forall i in 1..n. p^2 != 2i^2")
+
+
+@pytest.mark.parametrize("needed_for", ["", "reason"])
+def test_what_only_a_longer_search_refutes_is_not_asked_for(needed_for):
+    assert said(Shortfall(formula("p != 37 * q + 101"), TRUE, needed_for))["remaining"] == []
+
+
+def test_a_step_is_not_offered_as_its_own_assumption(results):
+    (result,) = results("theorem t given c: Real claim c <= 1")
+    assert (result.verdict, result.steps[0].advice) == ("refuted", [])

@@ -67,7 +67,7 @@ def test_a_search_does_not_depend_on_which_steps_were_searched_before(read):
 
 def test_the_iterates_and_the_parts_of_each_side_are_shown(read):
     data = search(next(each for each in SLIPS if each.statement.name == "hedge_potential")).data
-    assert "w(i, j)" in [each["title"] for each in data["tables"]]
+    assert "w(t, i)" in [each["title"] for each in data["tables"]]
     sides = [each["name"] for each in data["parts"] if each["depth"] == 0]
     assert sides[0].startswith("mass(")
     assert any(each["depth"] == 1 and each["name"].startswith("mass(") for each in data["parts"])
@@ -111,3 +111,38 @@ def test_a_glance_does_not_depend_on_what_was_asked_before(read):
     for order in (1, -1):
         pool.cache_clear()
         assert [seems_false(bare, *each) for each in questions[::order]] == [True, False, True]
+
+
+def test_a_table_and_a_sum_keep_the_names_that_the_user_gave_their_variables(read):
+    task = read("""given cost: (Nat, Nat) -> Real
+      assume forall day in 1..2, arm in 1..2. cost(day, arm) >= day + arm
+      claim sum[k in 1..2](cost(k, k)) <= 5""")
+    data = search(task).data
+    assert [each["title"] for each in data["tables"]] == ["cost(day, arm)"]
+    assert "sum[k in 1..2]" in data["conclusion"]
+
+
+def test_a_clipped_function_is_written_with_min_and_max(read):
+    task = read("""given g: Real -> Real assume forall y: Real. g(y) = max(-1, min(1, y)) claim g(2) = 2""")
+    assert {"name": "g(y)", "value": "max(-1, min(1, y))"} in search(task).data["values"]
+
+
+def test_a_long_value_among_the_parts_is_not_repeated_in_the_conclusion(read):
+    task = read("""given f: Nat -> Real assume f(1) = 2
+      claim exp(f(1)) + log(3 * f(1)) + sqrt(f(1)) <= f(1)""")
+    data = search(task).data
+    assert "exp(2)" in data["parts"][0]["value"] and "exp(2)" not in data["conclusion"]
+
+
+CUMULANT = "random X: Real given v: Real assume forall s: Real. log(E[exp(s * X)]) <= s^2 * v / 2 claim"
+
+
+@pytest.mark.parametrize(("claim", "false"), [("E[X^2] <= v / 2", True), ("E[X^2] <= v", False)])
+def test_a_bound_on_the_logarithm_of_a_generating_function_is_met_by_a_centred_variable(read, claim, false):
+    assert bool(search(read(f"{CUMULANT} {claim}"))) is false
+
+
+def test_a_bound_on_one_side_of_a_generating_function_leaves_the_mean_free(read):
+    task = read("""random X: Real assume forall s: Real. s > 0 => E[exp(s * X)] <= exp(s^2)
+      claim E[X] = 0""")
+    assert search(task).verdict == "refuted"

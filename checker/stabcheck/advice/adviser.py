@@ -7,7 +7,7 @@ from stabcheck.advice.assumptions import closing_assumption, defining_assumption
 from stabcheck.advice.lookup import closing_theorem
 from stabcheck.advice.reductions import gap_of, reduction
 from stabcheck.advice.remaining import left_to_show
-from stabcheck.advice.scene import Scene, bound_names
+from stabcheck.advice.scene import Scene
 from stabcheck.attempts.proving import Proof
 from stabcheck.attempts.refuting import Counterexample
 from stabcheck.attempts.turns import Attempts, Demand, Outcome
@@ -23,6 +23,7 @@ from stabcheck.elaborate.statements import (
 )
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem
+from stabcheck.models.display.names import bound_names
 from stabcheck.prove.clauses import theorem_label
 from stabcheck.prove.search import Search
 from stabcheck.prove.shapes import RELATIONS, difference, multiplied_out

@@ -26,6 +26,7 @@ def closing_assumption(search: Search, scene: Scene, counterexample: Counterexam
     # A goal that holds in every model lacks no sign. With no model to tell, each one costs a search.
     is_false = is_refuted or scene.seems_false(goal)
     candidates = signs if is_false else [] if scene.has_model() else signs[:_MOST_TRIED_BLINDLY]
+    candidates = [each for each in candidates if each is not goal]  # assuming the step would mend nothing
     candidates += [] if is_refuted else _finiteness(scene)
     return _first(search, scene, scene.reasoned(goal, scene.context), candidates, "would close this step")
 

@@ -25,21 +25,23 @@ def left_to_show(search: Search, scene: Scene, shortfalls: Sequence[Shortfall]) 
         plausible = next((each for each in unmet if not scene.seems_false(each.goal, each.supposed)), None)
         if plausible is None:
             advice.append(f"`{label}` was not used: its premises can fail wherever it was tried")
-        elif _is_news(search, scene, plausible):
+        elif _is_news(search, scene, plausible) and not scene.is_refuted(plausible.goal, plausible.supposed):
             remaining.append(f"{_written(scene, plausible)}  to use `{label}`")
     deepest = next((each for each in shortfalls if not each.needed_for), None)
-    if deepest and _is_promising(scene, deepest) and _is_news(search, scene, deepest):
+    if deepest and _is_promising(search, scene, deepest):
         remaining.append(f"{_written(scene, deepest)}  would be enough")
     return {"remaining": remaining, "advice": advice}
 
 
-def _is_promising(scene: Scene, shortfall: Shortfall) -> bool:
+def _is_promising(search: Search, scene: Scene, shortfall: Shortfall) -> bool:
     """The search often asks for too much, such as term by term for what holds only in sum."""
     is_plainer = shortfall.goal.size <= scene.demand.goal.size
     return (
         is_plainer
         and scene.has_model(shortfall.supposed)
         and not scene.seems_false(shortfall.goal, shortfall.supposed)
+        and _is_news(search, scene, shortfall)
+        and not scene.is_refuted(shortfall.goal, shortfall.supposed)
     )
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from stabcheck.attempts.turns import Attempts, Demand
 from stabcheck.elaborate.statements import Definition, Proposition, Statement
 from stabcheck.kernel.rules import Theorem
-from stabcheck.models.findings import seems_false
+from stabcheck.models.display.names import bound_names
+from stabcheck.models.findings import refute, seems_false
 from stabcheck.prove.context import Context
 from stabcheck.prove.effort import DIRECT
 from stabcheck.prove.reasons import reasons_for
@@ -16,9 +17,9 @@ from stabcheck.prove.search import Search
 from stabcheck.terms.build import FALSE
 from stabcheck.terms.printing import Printer
 from stabcheck.terms.term import Term
-from stabcheck.terms.types import Type
 
 _QUICK_SHARE = 8  # a suggestion is tried on this fraction of the least budget
+_REFUTING_SHARE = 3  # and is doubted on this fraction of the usual search
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Scene:
     def seems_false(self, formula: Term, *premises: Term) -> bool:
         return seems_false(self.statement, (*self.supposed, *premises), formula)
 
+    def is_refuted(self, formula: Term, *premises: Term) -> bool:
+        """By a longer search than a glance."""
+        claim = Proposition(formula, (), self.proposition.span, "")
+        return bool(refute(self.statement, (*self.supposed, *premises), claim, 1, share=_REFUTING_SHARE))
+
     def has_model(self, *premises: Term) -> bool:
         """If not, nothing seems false."""
         return self.seems_false(FALSE, *premises)
@@ -59,9 +65,3 @@ class Scene:
 
 def quickly(search: Search, goal: Term, context: Context) -> Theorem | None:
     return search.attempt(goal, context, DIRECT, _QUICK_SHARE)
-
-
-def bound_names(statement: Statement, proposition: Proposition) -> dict[Type, tuple[str, ...]]:
-    """The names that bound variables have in a step, before those of the statement."""
-    own, usual = proposition.bound_names, statement.bound_names
-    return {each: (*own.get(each, ()), *usual.get(each, ())) for each in (*own, *usual)}

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from stabcheck.advice.edits import Edit, Material, edits
 from stabcheck.advice.places import Place, Places
-from stabcheck.advice.scene import bound_names
 from stabcheck.elaborate.statements import Statement
 from stabcheck.kernel.polynomial import expand
 from stabcheck.latex.plain.problems import Problem
+from stabcheck.models.display.names import bound_names
 from stabcheck.models.findings import seems_false
 from stabcheck.prove.shapes import RELATIONS
 from stabcheck.terms.build import add, le, mul, real, sub

@@ -22,6 +22,7 @@ _OPPOSITES = {"le": ">", "lt": ">=", "eq": "!=", "same_law": "!="}
 _RELATIONS = {"le": "<=", "lt": "<", "eq": "=", "same_law": "="}
 _ARITHMETIC = ("add", "mul", "inv", "pow", "real", "exp", "log", "sqrt", "min", "max")
 _PARTS_OF_A_SIDE = 5
+_LONGEST_REPEATED = 24  # characters
 # A cause says what may go wrong; a model shows that it does.
 _CERTAINLY = {
     "may be": "is",
@@ -123,6 +124,7 @@ class Conclusion:
         rows = [(term, depth) for term, depth in rows if term in values and (term.free or not depth)]
         if any(depth for _, depth in rows):
             self.parts = [{"name": texts[x], "value": values[x], "depth": depth} for x, depth in rows]
+            values |= _shortened({side: values[side] for side in sides})
         left, right = (_chain(side, texts[side], values[side]) for side in sides)
         relation = (_RELATIONS if negated else _OPPOSITES)[comparison.op]
         if sides[0].op == "num":
@@ -142,6 +144,13 @@ class Conclusion:
         elif term.op in (*_ARITHMETIC, "abs", "inner", "apply"):
             for arg in term.args:
                 yield from self._main_parts(arg, side) if arg.type.kind != "function" else ()
+
+
+def _shortened(values: dict[Term, str]) -> dict[Term, str]:
+    """Long exact values are not said twice, if their decimals tell the sides apart."""
+    if len({value.rpartition("≈")[2] for value in values.values()}) < len(values):
+        return {}
+    return {side: x[x.index("≈") :] for side, x in values.items() if x.find("≈") > _LONGEST_REPEATED}
 
 
 def _chain(side: Term, text: str, value: str) -> list[str]:

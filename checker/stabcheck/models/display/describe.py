@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, product
 from math import prod
 from typing import Any
 
 from stabcheck.elaborate.statements import Definition, Obligation
 from stabcheck.models.display.conclusion import Conclusion
-from stabcheck.models.display.names import Names
+from stabcheck.models.display.names import Names, bound_names
 from stabcheck.models.display.notation import Notation
 from stabcheck.models.display.outcomes import outcome_table
 from stabcheck.models.exact.continuous import Continuous
@@ -41,7 +42,8 @@ class Description:
         self._problem, self._model = problem, model
         self._statement = statement = problem.question.statement
         self._evaluator = Evaluator(model)
-        self._printer = statement.printer(definitions)
+        names = bound_names(statement, problem.question.goal or statement.claim)
+        self._printer = replace(statement, bound_names=names).printer(definitions)
         self._values: list[dict[str, str]] = []
         self._tables: list[dict[str, Any]] = []
         self._namer = Names(problem, model.sizes, definitions, fixed)
@@ -200,11 +202,12 @@ class Description:
         types = function.type.parameters
         if function.type.result.args or any(each.args or each.kind == "Prop" for each in types):
             return False
+        parameters = self._namer.arguments(name, types)
         names: dict[Node, str] = {}
         rows = []
         options: list[list[tuple[str, Value]]] = []
         with suppress(Undecided), quantified(self._evaluator) as scope:
-            for k, (type_, parameter) in enumerate(zip(types, self._namer.parameters(types), strict=True)):
+            for k, (type_, parameter) in enumerate(zip(types, parameters, strict=True)):
                 if type_.kind == "set":
                     options.append(
                         [(self._notation.value(x, type_), x) for x in range(self._model.sizes[type_])]
@@ -224,10 +227,7 @@ class Description:
                 head = f"{name}({', '.join(text for text, _ in row)})"
                 rows.append({"name": head, "value": self._notation.value(value, function.type.result, names)})
             if len({row["value"] for row in rows}) == 1:
-                heads = [
-                    own[0][0] if len(own) == 1 else each
-                    for own, each in zip(options, self._namer.parameters(types), strict=True)
-                ]
+                heads = [own[0][0] if len(own) == 1 else parameters[k] for k, own in enumerate(options)]
                 rows = [{"name": f"{name}({', '.join(heads)})", "value": rows[0]["value"]}]
             if len(rows) <= _MAX_COLUMNS and not any("?" in row["value"] for row in rows):
                 self._values += rows
@@ -237,7 +237,7 @@ class Description:
     def _table(self, name: str, table: Table, endless: bool | None) -> None:
         """`endless` says whether the value at all other arguments matters, and None that it varies."""
         types, result = table.type.parameters, table.type.result
-        names = self._namer.parameters(types)
+        names = self._namer.arguments(name, types)
         heads, labels = list(names), []
         for position, type_ in enumerate(types):
             labels.append(

@@ -1,9 +1,10 @@
 """Names for the parts of a model that the user has not named. None is a name of the user's."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count
 
-from stabcheck.elaborate.statements import Definition, Statement
+from stabcheck.elaborate.statements import Definition, Proposition, Statement
 from stabcheck.models.exact.confirm import GOAL
 from stabcheck.models.search.families import COEFFICIENT
 from stabcheck.models.search.space import SearchSpace
@@ -24,6 +25,12 @@ _USUAL = {
 }
 
 
+def bound_names(statement: Statement, proposition: Proposition) -> dict[Type, tuple[str, ...]]:
+    """The names that bound variables have in a step, before those of the statement."""
+    own, usual = proposition.bound_names, statement.bound_names
+    return {each: (*own.get(each, ()), *usual.get(each, ())) for each in (*own, *usual)}
+
+
 class Names:
     def __init__(
         self,
@@ -33,6 +40,8 @@ class Names:
         fixed: Sequence[Term],
     ) -> None:
         self._statement, self._types = problem.question.statement, problem.start.types
+        stated = [*(each.proposition for each in self._statement.assumptions), self._statement.claim]
+        self._stated = [*stated, *filter(None, [problem.question.goal])]
         self.variables = {
             each: each.name
             for each in problem.variables
@@ -61,6 +70,17 @@ class Names:
         used = {*taken, *self.variables.values(), *chain(*self.elements.values())}
         options = chain(*own, usual, (f"{usual[0]}{k}" for k in count(1)))
         return next(name for name in options if name not in used)
+
+    def arguments(self, name: str, types: Sequence[Type]) -> list[str]:
+        """As in the first call that the user wrote on bound variables, such as `loss(t, i)`."""
+        givens = {each.name for each in self._statement.givens}
+        for each in self._stated:
+            bound = set(chain(*each.bound_names.values())) - givens
+            for call in re.findall(rf"(?<![\w∇]){re.escape(name)}\(([^()]*)\)", each.text):
+                written = [argument.strip() for argument in call.split(",")]
+                if len(bound.intersection(written)) == len(written) == len(types):
+                    return written
+        return self.parameters(types)
 
     def parameters(self, types: Sequence[Type], taken: Sequence[str] = ()) -> list[str]:
         names: list[str] = []

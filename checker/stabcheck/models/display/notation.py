@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from stabcheck.models.exact import intervals
-from stabcheck.models.exact.arithmetic import argument, factors, plus, terms, tidy, times
+from stabcheck.models.exact.arithmetic import argument, factors, minus, plus, terms, tidy, times
 from stabcheck.models.exact.logic import compare
 from stabcheck.models.exact.nodes import PI, Node, Number, Rational
 from stabcheck.models.exact.values import Table, Value
@@ -123,7 +123,7 @@ def _monomial(scale: Rational, monomial: Node, names: Mapping[Node, str]) -> str
 
 
 def _bracketed(x: Number, names: Mapping[Node, str]) -> str:
-    compound = isinstance(x, Node) and x.op in ("sum", "product", "ite", "algebraic")
+    compound = isinstance(x, Node) and x.op in ("sum", "product", "ite", "algebraic") and not _extremum(x)
     return f"({expression(x, names)})" if compound else expression(x, names)
 
 
@@ -138,6 +138,8 @@ def _atom(x: Node, names: Mapping[Node, str]) -> str:
             return (
                 f"sqrt({args[0]})" if x.data[0] == 2 else f"{_bracketed(argument(x), names)}^(1/{x.data[0]})"
             )
+        case "ite" if extremum := _extremum(x):
+            return f"{extremum}({', '.join(sorted(args[1:], key=len))})"
         case "ite":
             yes = f"({args[1]})" if x.args[1].op == "ite" else args[1]
             return f"if {args[0]} then {yes} else {args[2]}"
@@ -156,6 +158,15 @@ def _atom(x: Node, names: Mapping[Node, str]) -> str:
             )
             return f"the root of {text.removeprefix('+ ')}"
     return f"{x.op}({', '.join(args)})"
+
+
+def _extremum(choice: Node) -> str | None:
+    """`min` or `max`, if it chooses between two numbers by comparing them."""
+    if choice.op != "ite":
+        return None
+    condition, yes, no = choice.args[0], argument(choice, 1), argument(choice, 2)
+    gap = argument(condition) if condition.op in ("le", "lt") else None
+    return "min" if gap == minus(yes, no) else "max" if gap == minus(no, yes) else None
 
 
 def _comparison(x: Node, negated: bool, names: Mapping[Node, str]) -> str:
