@@ -22,7 +22,7 @@ def first_repair(results, text):
         ("(x - y)^2 > 0", "holds as an inequality that is not strict"),
         ("exp(x) <= 1 + x", "holds with the inequality turned round"),
         ("(x + y)^2 = x^2 + y^2", "holds with `x^2 + y^2 + 2x * y` in place of `x^2 + y^2`"),
-        ("sum[i in 1..n](x + 1) = x + n", "holds with `n * x` in place of `x`"),
+        ("sum[i in 1..n](x + 1) = x + n", "holds with `n * x` in place of `x` on the right"),
     ],
 )
 def test_each_kind_of_slip_gets_its_edit(results, claim, sentence):
@@ -131,3 +131,62 @@ def test_an_equation_with_no_small_model_is_repaired_from_what_it_cites(results)
         proof have f(y) + f(-x) = f(y) + f(x) by odd qed""",
     )
     assert repair["sentence"].startswith("is neither proved nor refuted as written, but holds with")
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        ("x * y * η <= x * y * (η + 1) / 2", "`x * y * (η + 1)` in place of `x * y * (η + 1) / 2`"),
+        ("exp(log(x + 1) - log(η)) = (x + 1) * η", "`(x + 1) / η` in place of `(x + 1) * η`"),
+        ("(x + y * (1 + η)) / (1 + η) = x + y", "`x / (1 + η)` in place of `x` on the right"),
+        ("sum[i in 1..n](a(i) + 1) = sum[i in 1..n - 1](a(i)) + n", "`sum[i in 1..n](a(i))` in place of"),
+    ],
+)
+def test_a_divisor_or_a_last_term_is_put_right(results, claim, sentence):
+    assert sentence in first_repair(results, f"theorem t {REALS} claim {claim}")["sentence"]
+
+
+def test_arguments_in_the_wrong_order_are_swapped(results):
+    repair = first_repair(
+        results,
+        """def excess(a, b: Real) := a^3 - 3 * b
+        theorem t given x, y: Real claim x^3 - y - 2 * y = excess(y, x)""",
+    )
+    assert repair["sentence"] == "holds with `excess(x, y)` in place of `excess(y, x)`"
+
+
+def test_a_part_that_stands_twice_is_shown_with_what_tells_it_apart(results):
+    repair = first_repair(
+        results,
+        """theorem t given a: Int -> Real, n: Nat assume exp(a(n + 1)) <= 1
+        claim a(n)^2 + exp(a(n)) <= a(n)^2 + 1""",
+    )
+    assert repair["sentence"] == "holds with `exp(a(n + 1))` in place of `exp(a(n))`"
+
+
+def test_an_edit_that_makes_the_step_sharp_comes_before_one_that_leaves_room(results):
+    repair = first_repair(
+        results,
+        """theorem t given x, y, c: Real assume 1 <= c < 2 and |x| <= c * |y| claim x^2 <= c * y^2""",
+    )
+    assert repair["formula"] == "x^2 <= c^2 * y^2"
+
+
+def test_an_edit_that_keeps_the_next_link_comes_before_one_that_breaks_it(results):
+    repair = first_repair(
+        results,
+        """theorem t given x, c: Real assume 0 < c < 1 and x >= 0 claim 1 - (1 - c) * x <= 1
+        proof calc 1 - (1 - c) * x
+          <= exp(-x)
+          <= 1 qed""",
+    )
+    assert repair["rest_goes_through"]
+
+
+def test_a_term_that_outweighs_the_other_side_is_not_added(results):
+    repair = first_repair(
+        results,
+        """theorem t given x, y, z: Real assume y >= 0 and z >= 0 assume cap: x^2 <= z claim true
+        proof have x^2 <= exp(y) by cap qed""",
+    )
+    assert repair is None or "+ z" not in repair["formula"]

@@ -20,7 +20,7 @@ _FOR_AN_ECHO = 12  # the most that is taken off
 _MOST_PLACES = 150
 _LARGEST_ADDITION = 6
 # Under these a term is a whole of its own, as a side of the comparison is.
-_WHOLES = (*RELATIONS, "add", "lam", "exp", "log", "sqrt", "abs", "max", "min")
+_WHOLES = (*RELATIONS, "add", "lam", "exp", "log", "sqrt", "max", "min")
 _TWINS = {"max": "min", "min": "max"}
 
 
@@ -56,6 +56,7 @@ def edits(goal: Term, places: Places, material: Material, first: Term | None) ->
         else:
             changes = list(_of_term(place, is_call, (*place.bound, *material.variables), material.terms))
             changes += [(_VARIABLE_FACTOR, each) for each in surroundings.get(term, ())]
+            changes += [(_NAME, each) for each in places.swapped(term)]
         if place.parent and place.parent.term is goal:
             signed = material.remainders if place.position else map(_opposite, material.remainders)
             fitting = (each for each in signed if each.type is term.type)
@@ -87,6 +88,12 @@ def is_drastic(edit: Edit) -> bool:
     """Does it replace a whole side, or add whatever is needed?"""
     is_side = edit.place.role in RELATIONS
     return is_remainder(edit) or (is_side and edit.rank in (_NAME, _TERM))
+
+
+def addition(edit: Edit) -> Term | None:
+    """The term that it adds to a side."""
+    is_sum = edit.place.role in RELATIONS and edit.rank == _TERM and edit.new.size > edit.place.term.size
+    return edit.new.args[-1] if is_sum and edit.new.op == "add" else None
 
 
 def is_remainder(edit: Edit) -> bool:
@@ -136,7 +143,8 @@ def _of_term(
         return
     if term.op == "var":
         yield from ((_NAME, each) for each in variables if each.type is term.type)
-    if term.type is INT and not (place.role == "add" and place.parent and _offset(place.parent.term)):
+    outer = place.parent if place.role == "real" and place.parent else place
+    if term.type is INT and not (outer.role == "add" and outer.parent and _offset(outer.parent.term)):
         yield from ((_INDEX, _shifted(term, by)) for by in (1, -1))
     if not term.type.is_space:
         return
@@ -144,7 +152,9 @@ def _of_term(
         yield from _of_whole(place, variables, terms)
     if term.op == "add" and not is_call:
         yield _SIGN, add(*sorted(map(_negated, term.args), key=_is_negated))
-        yield from ((_TERM, add(*term.args[:k], *term.args[k + 1 :])) for k in range(len(term.args)))
+        for k, dropped in enumerate(term.args):
+            is_an_offset = dropped.op == "num" and place.role not in RELATIONS
+            yield _INDEX if is_an_offset else _TERM, add(*term.args[:k], *term.args[k + 1 :])
     if term.type is REAL:
         yield from _of_number(place, is_call)
 
@@ -158,8 +168,9 @@ def _of_numeral(place: Place) -> Iterator[tuple[int, Term]]:
         return  # of an indicator
     is_exponent = (place.role, place.position) == ("pow", 1)
     likely = _EXPONENT if is_exponent else _INDEX if term.type is INT else _NUMERAL
-    ranked = [(likely, each) for each in (2 * value, value / 2, value + 1, value - 1, value * value)]
-    ranked += [(_SIGN, -value)] if value < 0 or place.role not in ("mul", "inv") else []
+    ranked = [(likely, each) for each in (2 * value, value / 2, value + 1, value - 1, value * abs(value))]
+    if value < 0 or place.role not in ("mul", "inv"):
+        ranked += [(_EXPONENT if term.type is INT else _SIGN, -value)]  # an index is likelier off by one
     ranked += [(_LARGE_FACTOR, 4 * value), (_LARGE_FACTOR, value / 4)]
     # Other edits take away what would be left with no effect.
     idle = 1 if is_exponent or place.role in ("mul", "inv") else 0 if place.role == "add" else None
@@ -181,7 +192,7 @@ def _of_whole(place: Place, variables: Sequence[Term], terms: Sequence[Term]) ->
         yield from ((_VARIABLE_FACTOR, each) for each in (mul(number, term), div(term, number)))
     if place.role in RELATIONS:
         for missing in (each for each in terms if each.type is term.type):
-            yield from ((_TERM, add(term, each)) for each in (missing, neg(missing)))
+            yield from ((_TERM, add(term, each)) for each in (missing, _negated(missing)))
 
 
 def _of_number(place: Place, is_call: bool) -> Iterator[tuple[int, Term]]:
@@ -198,9 +209,12 @@ def _of_number(place: Place, is_call: bool) -> Iterator[tuple[int, Term]]:
         first, second = term.args
         if second.op == "inv":
             yield _EXPONENT, div(second.args[0], first)
-        for kept, dropped in (term.args, term.args[::-1]):
-            if kept.op != "num" and not (dropped.op == "num" and dropped.value < 0):
-                yield _VARIABLE_FACTOR if dropped.free else _NUMERAL, kept
+        elif second.op == "var":
+            yield _EXPONENT, div(first, second)
+    for k, dropped in reversed(list(enumerate(term.args))) if shape == "mul" else ():
+        kept = mul(*term.args[:k], *term.args[k + 1 :])
+        if kept.op != "num" and not (dropped.op == "num" and dropped.value < 0):
+            yield _VARIABLE_FACTOR if dropped.free else _NUMERAL, kept
     if shape in _TWINS:
         yield _DIRECTION, op(_TWINS[shape], *term.args)
 

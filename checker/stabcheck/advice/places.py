@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 from stabcheck.elaborate.statements import Definition
 from stabcheck.terms.build import TRUE, ZERO, eq, forall, implies, le, lt, negation, real, within
@@ -26,6 +27,10 @@ class Place:
     def put(self, term: Term) -> Term:
         """The whole formula, with this term here."""
         return self.parent.put(self.rebuild(term)) if self.parent else term
+
+    def outwards(self) -> list["Place"]:
+        """This place and those around it, up to the whole formula."""
+        return [self, *(self.parent.outwards() if self.parent else ())]
 
     def closed(self, condition: Term) -> Term:
         """That a condition holds here, whatever is bound."""
@@ -52,6 +57,16 @@ class Places:
 
     def is_call(self, term: Term) -> bool:
         return self._folder.fold(term, bool) is not None
+
+    def swapped(self, term: Term) -> Iterator[Term]:
+        """A call with two of its arguments exchanged."""
+        call = self._call(term)
+        if not call and term.op == "apply":
+            call = partial(apply, term.args[0]), term.args[1:]
+        build, args = call or (apply, ())
+        for j, k in combinations(range(len(args)), 2):
+            if args[j].type is args[k].type:
+                yield build(*args[:j], args[k], *args[j + 1 : k], args[j], *args[k + 1 :])
 
     def _parts(self, place: Place, formula: Term) -> Iterator[Place]:
         term = place.term

@@ -6,24 +6,26 @@ Edits are sifted on models, which is cheap, and only the few that are left go to
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
+from heapq import heappop, heappush
 from itertools import islice
 from math import inf
 
-from stabcheck.advice.edits import Edit, Material, edits, is_drastic, is_remainder
-from stabcheck.advice.places import Places, domain_conditions
-from stabcheck.advice.scene import Scene, bound_names
+from stabcheck.advice.edits import Edit, Material, addition, edits, is_drastic, is_remainder
+from stabcheck.advice.places import Place, Places, domain_conditions
+from stabcheck.advice.scene import Scene
 from stabcheck.attempts.refuting import Counterexample, Doubt
 from stabcheck.attempts.turns import ROUNDS, Round
 from stabcheck.elaborate.statements import Fixed, Goal
 from stabcheck.kernel.polynomial import expand
+from stabcheck.models.display.names import bound_names
 from stabcheck.models.numeric.sieve import Sieve
 from stabcheck.prove.effort import DIRECT, WIDE
 from stabcheck.prove.search import Search
 from stabcheck.prove.shapes import RELATIONS, difference, flatten, multiplied_out
 from stabcheck.terms.build import conjunction, forall, implies, le, neg, sub
 from stabcheck.terms.packing import pack, unpack
-from stabcheck.terms.term import Term, num
+from stabcheck.terms.term import Term, num, op, subterms
 from stabcheck.terms.types import PROP, REAL
 
 _LARGEST_GOAL = 1500
@@ -32,7 +34,11 @@ _MOST_LOOKED_AT = 30  # for a counterexample, near one that floating point does 
 _MOST_PROVED = 3
 _NEARLY_AS_LIKELY = 6
 _FOR_THE_LIKELIEST = (ROUNDS[0], Round("no links", DIRECT, 1.5), Round("all", WIDE, 2))
+_IF_LOOSE = 6  # is added to the unlikeliness of an edit: what a proof means to say is mostly sharp
+_IF_IT_BREAKS_A_LINK = 8
 _MOST_VARIABLES = 6
+_MOST_FACTORS = 2
+_LARGEST_FACTOR = 6
 _MOST_TERMS = 10
 _MOST_FACTS = 3
 _LONGEST_REMAINDER = 2
@@ -117,20 +123,47 @@ class _Repairing:
         if not self.seeds and not scene.seems_false(goal):
             return
         sieve = Sieve(scene.statement, scene.supposed, goal)
-        places = Places(scene.definitions, bound_names(scene.statement, scene.proposition))
-        first = goal.args[_points_down(scene.proposition.text)] if _is_comparison(goal) else None
-        seen, meanings = {goal}, set[Term]()
-        for edit in edits(goal, places, self._material(), first)[:_MOST_SIFTED]:
-            formula, is_new = edit.formula, edit.formula not in seen
-            seen.add(formula)
-            if sieve.exhausted or (not sieve.knows_a_failure and len(meanings) >= _MOST_LOOKED_AT):
+        meanings = set[Term]()
+        for edit in self._holding(sieve):
+            formula = edit.formula
+            if not sieve.knows_a_failure and len(meanings) >= _MOST_LOOKED_AT:
                 return
-            if is_new and sieve.holds(formula) and not self._is_trivial(edit, formula):
-                meaning = search.normal.form(formula)
-                if meaning not in meanings:
-                    meanings.add(meaning)
-                    if not (sieve.breaks(formula) if sieve.knows_a_failure else self._is_broken(formula)):
-                        yield edit
+            if not self._is_trivial(edit, sieve) and (meaning := search.normal.form(formula)) not in meanings:
+                meanings.add(meaning)
+                if not (sieve.breaks(formula) if sieve.knows_a_failure else self._is_broken(formula)):
+                    yield edit
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self.scene.definitions, bound_names(self.scene.statement, self.scene.proposition))
+
+    @property
+    def _first_side(self) -> Term | None:
+        goal = self.goal.conclusion
+        return goal.args[_points_down(self.scene.proposition.text)] if _is_comparison(goal) else None
+
+    def _holding(self, sieve: Sieve) -> Iterator[Edit]:
+        """The edits that hold in the worlds of the sieve. One that fits badly there waits for its turn."""
+        goal = self.goal.conclusion
+        fresh = edits(goal, self._places, self._material(), self._first_side)[:_MOST_SIFTED]
+        queue = [(each.unlikeliness, k, False, each) for k, each in enumerate(fresh)]
+        seen = {goal}
+        while queue and not sieve.exhausted:
+            unlikeliness, k, has_waited, edit = heappop(queue)
+            is_new = has_waited or edit.formula not in seen
+            seen.add(edit.formula)
+            if not (is_new and sieve.holds(edit.formula)):
+                continue
+            if not has_waited and (misfit := self._misfit(edit, sieve)):
+                heappush(queue, (unlikeliness + misfit, k, True, edit))
+            else:
+                yield edit._replace(unlikeliness=unlikeliness)
+
+    def _misfit(self, edit: Edit, sieve: Sieve) -> int:
+        before = [each.theorem.conclusion for each in self.scene.demand.facts if each.is_step]
+        links = (_edited_link(each, edit) for each in (*before[-1:], *self.later[:1]))
+        breaks = not all(map(sieve.holds, filter(None, links)))
+        return _IF_LOOSE * sieve.is_loose(edit.formula) + _IF_IT_BREAKS_A_LINK * breaks
 
     def _material(self) -> Material:
         demand, goal = self.scene.demand, self.goal.conclusion
@@ -147,16 +180,23 @@ class _Repairing:
         remainders = [
             multiplied_out(each) for gap in gaps[:1] for each in (neg(gap), *(sub(g, gap) for g in gaps[1:]))
         ]
+        products = (each for each in subterms(goal) if each.op in ("mul", "inv"))
+        factors = [
+            each
+            for each in dict.fromkeys(part for product in products for part in product.args)
+            if each.op == "add" and each.type is REAL and each.size <= _LARGEST_FACTOR and not each.loose
+        ]
         return Material(
-            [*numbers, *others],
+            [*numbers, *factors[:_MOST_FACTORS], *others],
             [each for each in dict.fromkeys(terms) if each.op != "num"][:_MOST_TERMS],
             [each for each in remainders if 1 <= len(expand(each)) <= _LONGEST_REMAINDER],
             self.later,
             [goal, *(each.proposition.formula for each in self.scene.statement.assumptions)],
         )
 
-    def _is_trivial(self, edit: Edit, formula: Term) -> bool:
+    def _is_trivial(self, edit: Edit, sieve: Sieve) -> bool:
         """Does it say nothing: is one side just made into the other, or do their signs settle it?"""
+        formula = edit.formula
         if not _is_comparison(formula):
             return False
         left, right = formula.args
@@ -169,6 +209,10 @@ class _Repairing:
         cancels = edit.new.size > edit.place.term.size and any(each and each not in after for each in before)
         if is_drastic(edit) and (cancels or not after):
             return True
+        if (added := addition(edit)) and sieve.holds(edit.place.put(added)):
+            return True  # the side that it is added to plays no part
+        if edit.place.term in edit.place.bound and edit.new.op == "var" and edit.new not in edit.place.bound:
+            return sieve.holds(op("eq", left, right))  # a mean of equal terms
         zero = num(0, left.type)
         by_signs = conjunction(le(left, zero), le(zero, right))
         return zero not in formula.args and not self.scene.seems_false(by_signs)
@@ -182,16 +226,29 @@ class _Repairing:
         if place.term.type is PROP and place.role != "ite":
             change = _of_relation(place.term, new)
         else:
-            # A numeral, an index or a divisor is hard to find without what stands around it.
-            while place.parent and place.parent.term.type is not PROP and _is_slight(place.term):
+            # A numeral, an index, a divisor or a repeated part is hard to find without what is around it.
+            while (
+                place.parent
+                and place.parent.term.type is not PROP
+                and (_is_slight(place.term) or _side(place) in map(_side, self._twins(place)))
+            ):
                 place, new = place.parent, place.rebuild(new)
             after, before = self.scene.printer.show_all([new, place.term])
             change = f"with `{after}` in place of `{before}`"
+            if self._first_side and self._twins(place):
+                change += " on the left" if _side(place) is self._first_side else " on the right"
         return (
             f"holds {change}"
             if self.seeds
             else f"is neither proved nor refuted as written, but holds {change}"
         )
+
+    def _twins(self, place: Place) -> list[Place]:
+        """The other places that hold the same term."""
+        path = [each.position for each in place.outwards()]
+        alike = (place.term, place.term.args[0]) if place.term.op == "real" else (place.term,)
+        same = (x for x in self._places.of(self.goal.conclusion) if x.term in alike and x.role != "real")
+        return [each for each in same if [x.position for x in each.outwards()] != path]
 
     def _text(self, formula: Term) -> str:
         printer = self.scene.printer
@@ -205,12 +262,30 @@ class _Repairing:
         return f" {relation} ".join(sides)
 
 
+def _edited_link(link: Term, edit: Edit) -> Term | None:
+    """A neighbouring step with the edited side, if it shares that side and does not carry the slip along."""
+    *inside, _ = edit.place.outwards()
+    if not (inside and _is_comparison(link) and _is_comparison(edit.formula)):
+        return None
+    old, new = inside[-1].term, edit.formula.args[inside[-1].position]
+    if old not in link.args or old.type is not new.type:
+        return None
+    carried = set(subterms(link.args[link.args[0] is old]))
+    if any(each.role == "add" and each.term in carried for each in inside[-2:]):
+        return None
+    return op(link.op, *[new if each is old else each for each in link.args])
+
+
 def _of_relation(old: Term, new: Term) -> str:
     if old.op == "eq":
         return f"with `{'<=' if new.args == old.args else '>='}` in place of `=`"
     return (
         "as an inequality that is not strict" if new.args == old.args else "with the inequality turned round"
     )
+
+
+def _side(place: Place) -> Term:
+    return place.outwards()[-2].term
 
 
 def _is_slight(term: Term) -> bool:

@@ -10,7 +10,7 @@ from stabcheck.models.numeric.compiler import compiled, cost
 from stabcheck.models.numeric.operations import UNDEFINED
 from stabcheck.models.numeric.trials import Budget, Trials
 from stabcheck.models.numeric.world import Unsupported, World
-from stabcheck.terms.term import Term
+from stabcheck.terms.term import Term, op
 
 _TO_BEGIN = Budget(shared=110_000, own=30_000, worlds=24, climbs=False)
 _TO_BREAK = Budget(shared=110_000, own=100_000, worlds=12, climbs=True)
@@ -28,6 +28,7 @@ class Sieve:
         failures = list(islice(trials.failures(_TO_BEGIN), _MOST_FAILURES))
         self._worlds = [each for each in (*failures, *trials.held) if not each.blind]
         self.knows_a_failure = any(not each.blind for each in failures) or self.breaks(formula)
+        self._failures = self._worlds[: max(1, sum(not each.blind for each in failures))]
 
     @property
     def exhausted(self) -> bool:
@@ -40,6 +41,12 @@ class Sieve:
                 self._worlds.insert(0, self._worlds.pop(position))
                 return False
         return True
+
+    def is_loose(self, formula: Term) -> bool:
+        """Is it an inequality with room to spare, wherever the false formula was seen to fail?"""
+        if formula.op != "le" or not self.knows_a_failure:
+            return False
+        return all(self._holds_in(each, op("lt", *formula.args)) for each in self._failures)
 
     def breaks(self, formula: Term) -> bool:
         """Look for a further world in which it fails, and keep that for the later variants."""
