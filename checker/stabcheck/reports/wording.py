@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from stabcheck.results import StepResult, TheoremResult
 from stabcheck.runs.keys import split_key
 
+_SHORT = 12  # symbols
+_MENDED = "and the rest of the proof then goes through"
+_NOT_MENDED = "but the rest of the proof was not shown to go through with it"
+
 
 def choices(result: TheoremResult) -> str:
     return ", ".join(choice for _, choice in sorted(result.conventions.items()))
@@ -41,10 +45,15 @@ def is_break(step: StepResult) -> bool:
 
 
 def reduction(step: StepResult) -> str | None:
-    """What it reduces to, unless that only reorders what was written, after any `forall` or `=>`."""
+    """What it reduces to, unless that only reorders what was written, after any `forall` or `=>`.
+
+    Of a step that fails, it is worth reading only if it is clearly shorter.
+    """
     if step.reduced is None:
         return None
     comparison = re.split(r"\. |=> ", step.text)[-1]
+    if is_break(step) and len(_symbols(step.reduced)) > max(_SHORT, 0.75 * len(_symbols(comparison))):
+        return None
     return None if _symbols(step.reduced) in map(_symbols, (step.text, comparison)) else step.reduced
 
 
@@ -64,8 +73,8 @@ def step_advice(step: StepResult) -> list[str]:
     """The findings that are sentences, and not formulas."""
     advice = []
     if step.repair:
-        rest = "goes through" if step.repair["rest_goes_through"] else "does not go through"
-        advice.append(f"{step.repair['sentence']}, and the rest of the proof then {rest}")
+        rest = _MENDED if step.repair["rest_goes_through"] else _NOT_MENDED
+        advice.append(f"{step.repair['sentence']}, {rest}")
     if step.tested and not step.counterexample:
         advice.append(f"no counterexample in {step.tested:,} model{'s' * (step.tested > 1)}")
     return advice + step.advice

@@ -89,7 +89,7 @@ def test_a_verdict_says_what_qualifies_it(sample, ending, fields, words):
 def test_a_repair_is_shown_with_what_becomes_of_the_proof(sample, ending):
     repair = {"sentence": "holds with 0 in place of 1", "formula": "x > 0", "rest_goes_through": False}
     text = changed(sample, ending, "wrong", lambda result: setattr(result.steps[0], "repair", repair))
-    assert "holds with 0 in place of 1, and the rest of the proof then does not go through" in text
+    assert "holds with 0 in place of 1, but the rest of the proof was not shown to go through with it" in text
 
 
 @pytest.mark.parametrize("ending", [".html", ".md", ".xml"])
