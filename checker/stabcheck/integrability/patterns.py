@@ -70,7 +70,7 @@ def may_fit(pattern: Term, term: Term) -> bool:
         operands = flatten(term.op, term)
         rigid = (each for each in pattern.args if each.op != pattern.op)
         return all(any(may_fit(each, operand) for operand in operands) for each in rigid)
-    return pattern.value == term.value and all(map(may_fit, pattern.args, term.args))
+    return (pattern.op != "num" or pattern.value == term.value) and all(map(may_fit, pattern.args, term.args))
 
 
 def matches(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
@@ -93,7 +93,7 @@ def matches(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         yield from _at_some_part(pattern, term, binding)
     elif pattern.op == "real":
         yield from matches(pattern.args[0], whole, binding) if (whole := as_integer(term)) else ()
-    elif pattern.op != term.op or pattern.value != term.value:
+    elif pattern.op != term.op or (pattern.op == "num" and pattern.value != term.value):
         return
     elif pattern.op == "lam":
         own, other = (_variables(each, len(binding.values)) for each in (pattern, term))

@@ -164,9 +164,9 @@ def _bounds(problem: Problem, term: Term, context: Context) -> Iterator[Bound]:
     """Bounds on the term as a whole, and then those that come from a bound on one of its parts."""
     session = problem.session
     level = FULL if session.is_approximating else problem.level
-    rules = session.rules.find("bound", operators(term) | problem.operators, level)
     if not term.args or not term.free:
         return
+    rules = session.rules.find_at(term, "bound", operators(term) | problem.operators, level)
     session.spend(MATCH_WORK)
     yield from _from_facts(problem, term, context)
     yield from _from_rules(problem, term, rules, context)

@@ -224,7 +224,7 @@ def _encloses_a_binder(side: Term) -> bool:
 
 def monotone_instances(session: Session, relation: Term, level: int) -> Iterator[Clause]:
     left, right = relation.args
-    for rule in session.rules.find("monotone", operators(relation), level):
+    for rule in session.rules.find_at(left, "monotone", operators(relation), level):
         for match in rule.matches(session.matcher, left):
             if match.pattern.clause.body.op == relation.op:
                 other = session.matcher.fill(match.pattern.triggers[1], match.values)
@@ -299,7 +299,7 @@ def _by_backward_rule(problem: Problem) -> Theorem | None:
 
 def _backward_instances(problem: Problem, goal: Term, about: Term | None = None) -> Iterator[Clause]:
     session = problem.session
-    rules = session.rules.find("backward", operators(goal), problem.level)
+    rules = session.rules.find_at(goal, "backward", operators(goal), problem.level)
     matches = [(rule, match) for rule in rules for match in rule.matches(session.matcher, goal)]
     # A rule that spells out more of the goal is likelier to be meant.
     for rule, match in sorted(matches, key=lambda each: -each[1].pattern.triggers[0].size):

@@ -63,7 +63,8 @@ def add_rule_instances(problem: Problem, *, only_basic: bool = False) -> None:
 
 def _candidates(problem: Problem, rule: Rule) -> Iterator[_Candidate]:
     session = problem.session
-    for term in [each for trigger in rule.first_triggers for each in _like(problem, trigger)]:
+    terms = [each for trigger in rule.first_triggers for each in _like(problem, trigger)]
+    for term in rule.worth_matching(session.matcher, terms):
         for match in rule.matches(session.matcher, term):
             if len(match.pattern.triggers) > 1 and term not in _nearest(problem, match.pattern.triggers[0]):
                 continue

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import cache
 
 from stabcheck.kernel.polynomial import expand
 from stabcheck.kernel.rules import Theorem, algebra, assume, discharge
@@ -239,7 +240,7 @@ class Problem:
 
     @property
     def operators(self) -> frozenset[str]:
-        return frozenset().union(*set(map(operators, [self.goal, self.target, *self.written, *self.lemmas])))
+        return _united(frozenset(map(operators, [self.goal, self.target, *self.written, *self.lemmas])))
 
     def _written(self, formula: Term, distance: int) -> None:
         self.terms.add(formula, distance)
@@ -260,6 +261,11 @@ class Problem:
                 variable = var("some", universal.args[0].type.parameters[0], abs(universal.digest))
                 self._witnesses.append((universal, variable))
                 self.add(assume(witness_hypothesis(universal, variable)), min(distance, FACT))
+
+
+@cache
+def _united(sets: frozenset[frozenset[str]]) -> frozenset[str]:
+    return frozenset().union(*sets)
 
 
 def _quantifiers(formula: Term, positive: bool) -> Iterator[tuple[Term, bool]]:

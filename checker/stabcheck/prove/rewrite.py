@@ -214,8 +214,9 @@ class Rewriter:
 
 
 def _matches(term: Term, rules: Index, matcher: RuleMatcher, level: int) -> Iterator[tuple[Rule, Match]]:
-    for rule in rules.find("rewrite", operators(term), level):
-        yield from ((rule, match) for match in rule.matches(matcher, term))
+    for rule in rules.find_at(term, "rewrite", operators(term), level):
+        for match in rule.matches(matcher, term):
+            yield rule, match
 
 
 @cache

@@ -4,9 +4,10 @@ A rule of the theory is elaborated only once a goal holds the operators that its
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice, product
+from itertools import compress, islice, product, repeat
 from typing import NamedTuple
 
 from stabcheck.elaborate.existence import premises
@@ -74,7 +75,7 @@ class Rule:
         self.roles = ROLES.intersection(tags) or frozenset({"forward"})
         self.level = max((_LEVELS[each] for each in tags if each in _LEVELS), default=DIRECT)
         self._patterns: dict[object, list[Pattern]] = {}
-        self._matches: dict[RuleMatcher, dict[Term, Sequence[Match]]] = {}
+        self._matches: defaultdict[RuleMatcher, dict[Term, Sequence[Match]]] = defaultdict(dict)
 
     @cached_property
     def statement(self) -> Statement:
@@ -91,19 +92,15 @@ class Rule:
         """One for each operator that a first trigger has at its top."""
         return list({each.triggers[0].op: each.triggers[0] for each in self.patterns(())}.values())
 
-    @cached_property
-    def _tops(self) -> frozenset[str]:
-        """The operators at which a first trigger may match, or none if it may at any."""
-        tops = frozenset(each.op for each in self.first_triggers)
-        return frozenset() if "var" in tops else tops | {"pow", "inv"} if "mul" in tops else tops
+    def may_match_at(self, operator: str) -> bool:
+        tops = {each.op for each in self.first_triggers}
+        return "var" in tops or operator in tops or ("mul" in tops and operator in ("pow", "inv"))
 
     def matches(self, matcher: RuleMatcher, term: Term) -> Sequence[Match]:
         """Where the first trigger matches the term. The other triggers are still to match."""
-        if self._tops and term.op not in self._tops:
-            return ()
-        known = self._matches.setdefault(matcher, {})
-        if term not in known:
-            known[term] = [
+        known = self._matches[matcher]
+        if (found := known.get(term)) is None:
+            found = known[term] = [
                 Match(typed, values, rest)
                 for k, generic in enumerate(self.patterns(()))
                 if _may_match(generic.triggers[0], term)
@@ -111,7 +108,11 @@ class Rule:
                 for typed in self.patterns(types)[k : k + 1]
                 for values, rest in trigger_matches(matcher, typed.triggers[0], term)
             ] or ()
-        return known[term]
+        return found
+
+    def worth_matching(self, matcher: RuleMatcher, terms: Sequence[Term]) -> Iterator[Term]:
+        """The terms, less those where it is known not to match."""
+        return compress(terms, map(self._matches[matcher].get, terms, repeat(True)))
 
     def patterns(self, types: tuple[tuple[Type, Type], ...]) -> list[Pattern]:
         if types not in self._patterns:
@@ -143,9 +144,7 @@ class Rule:
             return
         _match_types(trigger, term, types)
         open_ = [each for each in self.statement.types if each not in types]
-        near = list(dict.fromkeys(each.type for each in subterms(term))) if open_ else []
-        near.sort(key=lambda each: not each.name)
-        options = [[each for each in near if match_type(old, each, {})] for old in open_]
+        options = [[each for each in _types_in(term) if match_type(old, each, {})] for old in open_]
         for chosen in product(*options):
             yield (*types.items(), *zip(open_, chosen, strict=True))
 
@@ -166,6 +165,14 @@ class Index:
             met = [rule for rule, needed in self._needs[role, level] if needed <= operators]
             self._found[key] = list(dict.fromkeys(met))
         return self._found[key]
+
+    def find_at(self, term: Term, role: str, operators: frozenset[str], level: int) -> list[Rule]:
+        """Those of them that may match at the top of the term."""
+        key = (role, operators, level, term.op)
+        if (found := self._found.get(key)) is None:
+            rules = self.find(role, operators, level)
+            found = self._found[key] = [each for each in rules if each.may_match_at(term.op)]
+        return found
 
 
 @cache
@@ -205,6 +212,12 @@ def _may_match(trigger: Term, term: Term) -> bool:
         return True
     # A rule about any exponent is not meant for a square, which is arithmetic.
     return trigger.op == term.op and (trigger.op != "pow" or is_atom(term) or not is_atom(trigger))
+
+
+@cache
+def _types_in(term: Term) -> list[Type]:
+    """The sets and spaces come first."""
+    return sorted(dict.fromkeys(each.type for each in subterms(term)), key=lambda each: not each.name)
 
 
 def _match_types(pattern: Term, term: Term, types: dict[Type, Type]) -> None:

@@ -245,7 +245,7 @@ def _about(session: Session, term: Term, context: Context) -> Iterator[Theorem]:
                 for values in session.matcher.matches(pattern, term)[:1]:
                     if clause.theorem.conclusion.free.intersection(clause.variables) <= values.keys():
                         yield clause.at(values).theorem
-    for rule in session.rules.find("sign", operators(term), GLANCE):
+    for rule in session.rules.find_at(term, "sign", operators(term), GLANCE):
         for match in rule.matches(session.matcher, term):
             yield from (each.instance().theorem for each in session.settled(match, context))
 

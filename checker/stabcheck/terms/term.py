@@ -7,6 +7,7 @@ run to run: sort by `digest` wherever the order could show.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
@@ -51,7 +52,8 @@ class Term:
 _ZERO = Fraction(0)
 _NO_VARIABLES: frozenset[Term] = frozenset()
 _REWRITTEN = frozenset({"apply", "first", "second", "real"})  # by `op`, depending on more than types
-_shared: dict[object, Term] = {}
+_leaves: dict[object, Term] = {}
+_compounds: dict[str | Type, dict[tuple[Term, ...], Term]] = defaultdict(dict)
 _result_type = cache(result_type)
 
 
@@ -65,10 +67,10 @@ def _share(
 ) -> Term:
     if args:
         # The arguments fix the type, except that of a `lam`.
-        key = (op, args) if op != "lam" else (op, args, type_)
-        return _shared.get(key) or _compound(key, op, args, type_)
+        table = _compounds[type_ if op == "lam" else op]
+        return table.get(args) or table.setdefault(args, _compound(op, args, type_))
     leaf_key = (op, type_, name, index, value.numerator, value.denominator)
-    if known := _shared.get(leaf_key):
+    if known := _leaves.get(leaf_key):
         return known
     new = Term()
     new.op, new.args, new.type, new.name, new.index, new.value = op, args, type_, name, index, value
@@ -76,10 +78,10 @@ def _share(
     new.loose, new.size, new.depth = index + 1 if op == "bound" else 0, 1, 1
     parts = (index, abs(value.numerator), value.denominator, value < 0, index < 0)
     new.digest = hash((_text_digest(op + name), type_.digest, *parts))
-    return _shared.setdefault(leaf_key, new)
+    return _leaves.setdefault(leaf_key, new)
 
 
-def _compound(key: object, op: str, args: tuple[Term, ...], type_: Type) -> Term:
+def _compound(op: str, args: tuple[Term, ...], type_: Type) -> Term:
     new = Term()
     new.op, new.args, new.type, new.name, new.index, new.value = op, args, type_, "", 0, _ZERO
     free, loose, size, depth = args[0].free, 0, 1, 0
@@ -97,7 +99,7 @@ def _compound(key: object, op: str, args: tuple[Term, ...], type_: Type) -> Term
         loose = max(0, loose - len(type_.parameters))
     new.free, new.loose, new.size, new.depth = free, loose, size, depth + 1
     new.digest = hash(tuple(digests))
-    return _shared.setdefault(key, new)
+    return new
 
 
 @cache
@@ -128,7 +130,7 @@ def op(name: str, *args: Term) -> Term:
     that is taken apart gives its part, `real` moves down to the leaves, the inner product of reals is
     their product, and a binder takes a `lam`.
     """
-    if known := _shared.get((name, args)):
+    if known := _compounds[name].get(args):
         return known
     type_ = _result_type(name, tuple([arg.type for arg in args]))
     if type_ is None:
@@ -148,7 +150,11 @@ def op(name: str, *args: Term) -> Term:
 
 def _with_args(term: Term, args: tuple[Term, ...]) -> Term:
     """The same operator, at arguments of the same types."""
-    return op(term.op, *args) if term.op in _REWRITTEN else _share(term.op, args, term.type)
+    name = term.op
+    table = _compounds[term.type if name == "lam" else name]
+    if known := table.get(args):
+        return known
+    return op(name, *args) if name in _REWRITTEN else table.setdefault(args, _compound(name, args, term.type))
 
 
 def apply(function: Term, *args: Term) -> Term:
@@ -239,7 +245,7 @@ def subterms(*terms: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
-            pending.extend(reversed(term.args))
+            pending += term.args[::-1]
 
 
 @cache
