@@ -4,13 +4,13 @@ Elaborating the library takes seconds, so the theorems are first sifted by how t
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 from stabcheck.advice.scene import Scene
-from stabcheck.elaborate.layout import library_files
+from stabcheck.elaborate.layout import library_files, locate
 from stabcheck.elaborate.project import Loader, Module
 from stabcheck.elaborate.statements import Statement, UseTheorem
 from stabcheck.prove.clauses import theorem_label
@@ -37,7 +37,7 @@ _TELLING = {*_BY_NODE.values(), *(each for operators in _BY_WORD.values() for ea
 
 
 class _Entry(NamedTuple):
-    module: Module
+    load: Callable[[], Module]
     name: str
     features: Counter[str]
 
@@ -65,11 +65,12 @@ def _candidates(wanted: Counter[str], user: Statement) -> Iterator[tuple[str, St
     for entry in sorted(_library(), key=unlikeness) if wanted else ():
         if unlikeness(entry)[0] >= len(entry.features.keys() & wanted.keys()):
             continue
-        for task in entry.module.tasks_of(entry.name):
+        module = entry.load()
+        for task in module.tasks_of(entry.name):
             conventions = task.statement.conventions.items()
             agrees = all(user.conventions.get(axis, choice) == choice for axis, choice in conventions)
             if agrees and task.expected == "proved":
-                yield entry.module.path.stem, task.statement
+                yield module.path.stem, task.statement
                 break
 
 
@@ -83,8 +84,10 @@ def _operators(term: Term) -> Iterator[str]:
 @cache
 def _library() -> list[_Entry]:
     loader = Loader()
-    modules = {path.stem: loader.load(path) for path in library_files()}
-    items = {name: loader.read(module.location) for name, module in modules.items()}
+    paths = {path.stem: path for path in library_files()}
+    items = {name: loader.read(locate(path)) for name, path in paths.items()}
+    for name, path in paths.items():
+        loader.provide(path, items[name])
 
     @cache
     def bodies(module: str) -> dict[str, tree.Expression]:
@@ -98,8 +101,8 @@ def _library() -> list[_Entry]:
         return found
 
     return [
-        _Entry(module, item.name.text, Counter(_written(item.claim, bodies(name))))
-        for name, module in modules.items()
+        _Entry(partial(loader.load, path), item.name.text, Counter(_written(item.claim, bodies(name))))
+        for name, path in paths.items()
         for item in items[name]
         if isinstance(item, tree.Theorem)
     ]
