@@ -5,6 +5,8 @@ import pytest
 
 from stabcheck.runs import cache as caching
 from stabcheck.runs.cache import Cache, checker_fingerprint, default_folder
+from stabcheck.runs.requests import Request
+from stabcheck.runs.units import PRELUDE, Unit, UnitCache
 
 
 def entries(folder):
@@ -76,6 +78,23 @@ def test_a_small_entry_counts_as_a_whole_block(tmp_path, monkeypatch):
     for key in range(600):
         cache.put(key, 1)
     assert len(entries(tmp_path)) <= 256
+
+
+def test_large_entries_are_bounded_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(caching, "LARGE_SHARD_BYTES", caching.BLOCK_BYTES)
+    for key in range(100):
+        Cache(tmp_path).for_large_entries().put(key, 1)
+    assert 0 < len(entries(tmp_path)) <= 16
+
+
+def test_the_steps_of_other_files_do_not_push_out_a_whole_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(caching, "SHARD_BYTES", caching.BLOCK_BYTES)
+    cache = Cache(tmp_path)
+    units = UnitCache(cache, Request())
+    units.put(Unit(PRELUDE, asked=["a lemma"]))
+    for key in range(3000):
+        cache.put(["step", key], 1)
+    assert units.get(PRELUDE).asked == ["a lemma"]
 
 
 def test_another_checker_sees_none_of_the_entries(tmp_path, monkeypatch):

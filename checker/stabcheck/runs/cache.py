@@ -14,8 +14,9 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-# Entries are spread over 256 folders. Each is trimmed when it is written to, which costs little.
-SHARD_BYTES = 1 << 19
+# Entries are spread over folders. Each is trimmed when it is written to, which costs little.
+SHARD_BYTES = 1 << 19  # of each of 256
+LARGE_SHARD_BYTES = 1 << 23  # of each of 16
 BLOCK_BYTES = 4096  # what even the smallest file takes on disk
 
 _PACKAGE = Path(__file__).parent.parent
@@ -60,8 +61,12 @@ def _installed_version(module: str) -> object:
 class Cache:
     """With no folder, it keeps nothing."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, *, is_large: bool = False) -> None:
+        self._folder, self._is_large = folder, is_large
+
+    def for_large_entries(self) -> "Cache":
+        """A store beside this one. In a usual shard, a few small entries would push a large one out."""
+        return Cache(self._folder, is_large=True)
 
     @property
     def enabled(self) -> bool:
@@ -71,7 +76,7 @@ class Cache:
         """The value that this checker stored under this key, or None. Both are JSON data."""
         if self._folder is None:
             return None
-        path = _entry(self._folder, key)
+        path = self._entry(self._folder, key)
         try:
             checksum, _, body = path.read_bytes().partition(b"\n")
         except OSError:
@@ -85,19 +90,18 @@ class Cache:
     def put(self, key: object, value: object) -> None:
         if self._folder is None:
             return
-        path, body = _entry(self._folder, key), json.dumps(value).encode()
+        path, body = self._entry(self._folder, key), json.dumps(value).encode()
         draft = path.with_suffix(f".{os.urandom(8).hex()}")
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(exist_ok=True)
-            _trim(path.parent, SHARD_BYTES - len(body))
+            _trim(path.parent, (LARGE_SHARD_BYTES if self._is_large else SHARD_BYTES) - len(body))
             draft.write_bytes(_checksum(path, body) + b"\n" + body)
             draft.replace(path)
 
-
-def _entry(folder: Path, key: object) -> Path:
-    name = content_hash(json.dumps([checker_fingerprint(), key], sort_keys=True))
-    return folder / f"shard-{name[:2]}" / name
+    def _entry(self, folder: Path, key: object) -> Path:
+        name = content_hash(json.dumps([checker_fingerprint(), key], sort_keys=True))
+        return folder / (f"large-{name[0]}" if self._is_large else f"shard-{name[:2]}") / name
 
 
 def _checksum(path: Path, body: bytes) -> bytes:
@@ -106,8 +110,9 @@ def _checksum(path: Path, body: bytes) -> bytes:
 
 def _trim(shard: Path, room: int) -> None:
     with suppress(OSError):  # another run may be trimming it too
-        entries = [(path.stat(), path) for path in shard.iterdir()]
+        with os.scandir(shard) as listing:
+            entries = [(each.stat(), each.path) for each in listing]
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
             room -= max(status.st_size, BLOCK_BYTES)
             if room < 0:
-                path.unlink()
+                os.unlink(path)

@@ -99,7 +99,7 @@ def renamed(found: Found, names: Mapping[str, str]) -> Found:
 
 class UnitCache:
     def __init__(self, cache: Cache, request: Request) -> None:
-        self._cache = cache
+        self._cache = cache.for_large_entries()
         # What stands in for files, and what has been read: a run sees one text of each, even if it is saved.
         self.texts = {locate(path).path: text for path, text in request.sources.items()}
         self._observed: dict[tuple[str, bool], Input] = {}
