@@ -66,6 +66,7 @@ _PLAIN = RELATIONS | {"not", "and", "or", "support", "dominated", "dimension"}
 _SHARING_DEPTH = 1
 _ONE_WAY = 1.5  # it gets the budget divided by this
 _ONE_BRIEF_WAY = 4
+_INDUCTION_AGAIN = 4  # divides its budget in a full attempt, which adds only the widest rules to a wide one
 _LONGER_TURNS = 2  # times the budget of a wide attempt, when all else has failed
 
 T = TypeVar("T")
@@ -330,7 +331,10 @@ class Search(Session):
             is_main_way = strategies in (usual, fitting) or (
                 strategies is inductive and is_about_rounds(problem)
             )
-            allowed = self.budget = budget if is_main_way else min(spare, budget // 2)
+            allowed = budget if is_main_way else min(spare, budget // 2)
+            if strategies is inductive and problem.level == FULL:
+                allowed = min(allowed, budget // _INDUCTION_AGAIN)
+            self.budget = allowed
             with suppress(OutOfBudgetError):
                 if theorem := self._first(problem, strategies):
                     self.budget = max(self.budget, budget // 2)
