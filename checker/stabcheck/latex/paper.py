@@ -16,6 +16,7 @@ from stabcheck.latex.records import Display, Link
 from stabcheck.latex.tex.document import Annotation, Scanner
 from stabcheck.latex.tex.expansion import Expander
 from stabcheck.latex.tex.inputs import Inputs
+from stabcheck.latex.twins import told_apart
 from stabcheck.syntax import limits, tree
 from stabcheck.syntax.source import Source
 
@@ -77,7 +78,7 @@ def scan(path: str, paper: Paper, texts: Mapping[Path, str], root: str | None) -
     paper.errors += lost
     paper.warnings += [each for each in (*expander.problems.values(), *scanner.problems) if each not in lost]
     paper.sources, paper.missing = dict(inputs.sources), list(inputs.missing)
-    return outline(events)
+    return outline(told_apart(events))
 
 
 def _follow_directive(source: TexSource, inputs: Inputs, scanner: Scanner, paper: Paper) -> None:

@@ -26,6 +26,7 @@ from stabcheck.latex.formulas.indices import (
 )
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
+from stabcheck.latex.formulas.symbols import TWINS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.writing import nodes_in, rebuilt, written
 from stabcheck.syntax import tree
@@ -267,6 +268,7 @@ class Declared(Vocabulary):
             head, atom = found
             self._refuse_capture(head)
         else:
+            self._refuse_twin(atom)
             head = tree.Name(name_of(atom, stem=atom.text), atom.span)
             # A word may be a function of the language. Anything else is reported by the elaborator.
             if atom.kind == "word" and atom.is_bare and (bracket := bracket_after(run)):
@@ -278,6 +280,18 @@ class Declared(Vocabulary):
                 tree.Entry(head, reader.expression(atom.below, atom.span), atom.span), 1, atom.above
             )
         return applied(reader, head, self.sort(head), [atom, *run[1:]])
+
+    def _refuse_twin(self, atom: Atom) -> None:
+        """Say why a letter is not declared, if its other spelling is."""
+        for twins in TWINS:
+            other = {twins.letter: twins.other_letter, twins.other_letter: twins.letter}.get(atom.text)
+            if other and self.find(replace(atom, text=other)):
+                own, variant = f"\\{twins.name}", f"\\var{twins.name}"
+                hint = (
+                    f"the paper introduces each, and only one is declared here: declare `${own}$` and "
+                    f"`${variant}$` if they differ, or else spell both alike"
+                )
+                raise ambiguous(f"`{own}` beside `{variant}`", atom.span, hint)
 
     def _is_likely_sample(self, head: Expression, atom: Atom) -> bool:
         """A parameter `S` with no type yet, written `S_i` in a paper that has samples."""

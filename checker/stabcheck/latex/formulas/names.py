@@ -32,7 +32,7 @@ def styled(text: str, font: str) -> str:
 
 
 def unstyled(name: str) -> str:
-    plain = (each if each in "ℓ₀₁₂₃₄₅₆₇₈₉" else unicodedata.normalize("NFKC", each) for each in name)
+    plain = (each if each in "ℓ𝜖𝜙₀₁₂₃₄₅₆₇₈₉" else unicodedata.normalize("NFKC", each) for each in name)
     return unicodedata.normalize("NFC", "".join(plain))
 
 

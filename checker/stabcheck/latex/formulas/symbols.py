@@ -1,6 +1,7 @@
 """What LaTeX's own commands and characters are in a formula."""
 
 import unicodedata
+from typing import NamedTuple
 
 
 def _table(text: str) -> dict[str, str]:
@@ -29,6 +30,32 @@ LETTERS |= {
     r"\imath": "ı",
 }
 LETTERS |= {r"\Upsilon": "ϒ", "µ": "μ", "ϵ": "ε", "ϕ": "φ", "∆": "Δ"}
+
+
+class Twins(NamedTuple):
+    """`\\name` has `letter` in a paper that tells it from `\\varname`, and else both have `other_letter`."""
+
+    name: str
+    character: str  # with which `\name` may be typed
+    letter: str
+    other_letter: str
+
+    @property
+    def spellings(self) -> set[str]:
+        return {self.name, self.character, self.letter}
+
+    @property
+    def other_spellings(self) -> set[str]:
+        return {f"var{self.name}", self.other_letter}
+
+    @property
+    def command(self) -> str:
+        """The one that prints `letter`. No paper can write it."""
+        return f"own {self.name}"
+
+
+TWINS = Twins("epsilon", "ϵ", "𝜖", "ε"), Twins("phi", "ϕ", "𝜙", "φ")
+LETTERS |= {f"\\{each.command}": each.letter for each in TWINS}
 
 # Those that the language has, then those that it has not.
 RELATIONS = _table(r"""

@@ -37,7 +37,7 @@ RAISED = "^"  # tells x^* from x_*, in a paper that has both
 MIXED_MEASURES = "a mix of expectations or probabilities with different scripts"
 
 _NEAR = 40  # formulas, within which a use is evidence of a symbol's kind
-_FUNCTIONS = re.compile(r"∇.*|[fghℓFΦφψ]\W*|\w\w+")
+_FUNCTIONS = re.compile(r"∇.*|[fghℓFΦφ𝜙ψ]\W*|\w\w+")
 _INDICES_ABOVE = frozenset("ijlabcmrsπμν")  # over a subscripted symbol these are seldom exponents
 _GREEK_VECTORS = frozenset("θφψξωμβν")
 

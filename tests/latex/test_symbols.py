@@ -1,0 +1,52 @@
+"""Two things that a paper writes differently are not taken for one."""
+
+import re
+
+import pytest
+
+
+def lemma(statement, before=""):
+    """`<…>` around a word is an annotation."""
+    text = rf"{before} \begin{{lemma}}\label{{one}} {statement} \end{{lemma}}"
+    return re.sub(r"<(\w.*?\S)>", r"\n% stab: \1\n", text)
+
+
+SAME = r"\[ \epsilon + \varepsilon = 2 \epsilon \]"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        rf"<given $\epsilon$, $\varepsilon$: Real> {SAME}",
+        rf"<given $\epsilon$: Real> \[ \varepsilon := 2 \epsilon \] {SAME}",
+        rf"<given $\varepsilon$: Real> \[ \epsilon := 1 \] {SAME}",
+        r"<given $\epsilon$: Real> \[ \mathbb{E}_{\varepsilon \sim \mathrm{Ber}(1/2)}[\epsilon] = 1/2 \]",
+        r"<given $\phi$: Real> \[ \varphi := 2 \] \[ \phi = 2 \]",
+    ],
+)
+def test_two_spellings_that_are_declared_apart_are_two_symbols(check, statement):
+    assert check(lemma(statement))[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        r"Let $\epsilon > 0$ be the privacy and $\varepsilon$ the accuracy. <given ε: Real>",
+        r"For $0 < \varepsilon < 1$, it is $(\epsilon, \delta)$-private. <given ε: Real>",
+        r"<given ε, a: Real> <notation $\varepsilon$ means a + 0>",
+        r"<given epsilon, varepsilon: Real>",
+    ],
+)
+def test_one_declaration_does_not_serve_for_two_symbols(read, declarations):
+    (error,) = read(lemma(SAME, declarations)).errors
+    assert error.message == r"`\epsilon` beside `\varepsilon` is ambiguous"
+
+
+@pytest.mark.parametrize("declaration", ["ε", "epsilon", r"$\epsilon$", r"$\varepsilon$"])
+def test_two_spellings_of_what_is_introduced_once_are_one_symbol(check, declaration):
+    assert check(lemma(rf"Let $\epsilon > 0$. <given {declaration}: Real> {SAME}"))[1] == {"one": "proved"}
+
+
+def test_the_prose_tells_two_spellings_apart_with_no_annotation(check):
+    assert check(rf"Let $\epsilon > 0$. {SAME}")[0][0].verdict == "proved"
+    assert check(rf"Let $\epsilon, \varepsilon > 0$. {SAME}")[0][0].verdict != "proved"
