@@ -124,3 +124,35 @@ def test_an_annotation_in_a_macro_is_not_dropped_in_silence(read, definition):
 def test_signs_that_may_differ_are_not_taken_for_one(read, claim, message):
     (error,) = read(paper(rf"<space V> <given u, v: V, φ: Real> \[ {claim} \]")).errors
     assert message in error.message
+
+
+@pytest.mark.parametrize(
+    ("side", "message"),
+    [
+        (r"\sup_{x \in [0, 1]} x^2 - x", "how far the operator over `x` reaches"),
+        (r"\sum_{i=1}^n a_i + 1 + a_i^2", "how far the operator over `i` reaches"),
+        (r"\mathbb{E}_{x \sim \mathcal{N}(0, 1)} x^2 - x", "how far the operator over `x` reaches"),
+        (r"\prod_{k=1}^n a_k \, x", "how far this product reaches"),
+        (r"\prod_{k=1}^n (1 - a_k) \frac{x}{2}", "how far this product reaches"),
+        (r"\sum_{i \ne j} a_i a_j", "whether this runs over `j` too"),
+        (r"\max_{i < j} |a_i - a_j|", "whether this runs over `j` too"),
+    ],
+)
+def test_an_operator_of_unclear_reach_is_refused(read, side, message):
+    (error,) = read(paper(rf"<given i, j in 1..n> \[ {side} = 0 \]")).errors
+    assert message in error.message
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        r"x - \sup_{x \in [0, 1]} x^2 + y",
+        r"\sup_{x \in [0, 1]} (x^2) - x",
+        r"\sum_{i=1}^n a_i + \sum_{i=1}^n a_i^2",
+        r"\prod_{k=1}^n x a_k + \prod_{k=1}^n \frac{a_k}{2} + \prod_{k=1}^n x \frac{a_k}{2}",
+        r"\sum_{j \ne i} a_i a_j + \sum_{i \ne j} a_i + \sum_{i : i \ne j} a_i a_j",
+        r"\sum_{j=1}^n \sum_{i \ne j} a_i a_j",
+    ],
+)
+def test_an_operator_of_plain_reach_is_read(read, side):
+    assert not read(paper(rf"<given i, j in 1..n> \[ {side} = 0 \]")).errors

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from stabcheck.errors import Span
 from stabcheck.latex.formulas import build, sets, words
 from stabcheck.latex.formulas.asides import shared_limits
-from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, extent, has, hull, split, unread
-from stabcheck.latex.formulas.names import joint_label
+from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, hull, split, unread
+from stabcheck.latex.formulas.names import joint_label, name_of
 from stabcheck.latex.formulas.ranges import ranging
-from stabcheck.latex.formulas.shapes import Infix, Listing, Series, Shape, atoms_of, lone_atom
+from stabcheck.latex.formulas.shapes import Infix, Listing, Series, Shape, Term, atoms_of, lone_atom
 from stabcheck.latex.formulas.spelling import chance_operator, is_bracket
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor
 from stabcheck.syntax import tree
@@ -44,8 +44,8 @@ def series(reader: Reader, found: Series) -> Expression:
         return _unknown_operator(reader, operator, body, span)
     if kind != "E":
         whole = ranging(reader, kind, split(operator.below, "comma"), operator.above, operator.span, body)
-        if kind == "prod" and found.body.runs and found.body.series:
-            _refuse_unrelated_last_factor(whole)
+        if kind == "prod" and found.body.runs and not lone_atom(found.body):
+            _refuse_unrelated_last_factor(whole, found.body)
         return whole._replace(span=span)
     if (
         any(each.text == "E" and each.font == operator.font for each in [*atoms_of(found.body)][1:])
@@ -56,10 +56,14 @@ def series(reader: Reader, found: Series) -> Expression:
         return build.binding("E", draws, [], body(), span) if draws else tree.Random("E", body(), (), span)
 
 
-def _refuse_unrelated_last_factor(product: tree.Binding) -> None:
-    """In `∏_i a_i ∏_j b_j` the second product is meant once, and not once for each i."""
-    last = product.body.factors[-1] if isinstance(product.body, tree.Product) else product.body
-    if build.free_names(last).isdisjoint(name.text for each in product.binders for name in each.names):
+def _refuse_unrelated_last_factor(product: tree.Binding, body: Term) -> None:
+    """In `∏_i a_i x` and `∏_i a_i ∏_j b_j` the last factor may be meant once, and not once for each i."""
+    if not isinstance(product.body, tree.Product):
+        return
+    names, last = build.free_names(product.body.factors[-1]), body.runs[-1][-1]
+    if last.kind == "fraction" and not body.series:  # one factor on the page, and several in the tree
+        names |= {name_of(each) for each in everything([last]) if each.is_name}
+    if names.isdisjoint(name.text for each in product.binders for name in each.names):
         raise ambiguous("how far this product reaches", product.span)
 
 

@@ -63,6 +63,8 @@ def ranging(
         for binder, own in borrowed:
             vocabulary.check_borrowed_range(binder, own, guards)
         operator = build.binding(kind, binders, guards, body(), span)
+    if len(items) == 1 and [each.kind for each in items[0]] == ["letter", "relation", "letter"] and not above:
+        vocabulary.check_pairs(operator, items[0])
     for binder in guessed if kind not in _COUNTED else ():
         vocabulary.check_guessed_range(operator, binder)
     return operator

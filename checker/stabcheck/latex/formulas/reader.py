@@ -20,10 +20,11 @@ from stabcheck.latex.formulas.shapes import (
     Term,
     Total,
     atoms_of,
+    lone_atom,
     refuse_unknown,
     shape,
 )
-from stabcheck.latex.formulas.spelling import prepared
+from stabcheck.latex.formulas.spelling import is_bracket, prepared
 from stabcheck.latex.formulas.vocabulary import Factor, Vocabulary
 from stabcheck.syntax import limits as language_limits
 from stabcheck.syntax import tree
@@ -133,15 +134,26 @@ class Reader:
     def _total(self, found: Total) -> Expression:
         _refuse_floating_point(found)
         terms = [self.meaning(each) for each in found.terms]
-        for written_term, term, later in zip(found.terms, terms, terms[1:], strict=False):
+        for position, written_term in enumerate(found.terms[:-1]):
             if written_term.series:
-                self.vocabulary.check_reach(binders.reaching_right(term), later)
+                self._refuse_unclear_reach(written_term.series, terms[position], terms[position + 1 :])
         if any(sign and not sign.is_bare for sign in found.signs):
             raise unread("a sign with a script", terms[0].span)
         span = hull([*(each.span for each in found.signs if each), *(each.span for each in terms)])
         if (sign := found.signs[0]) and sign.text == "-":
             terms[0] = build.negative(terms[0], hull([sign.span, terms[0].span]))
         return build.total(terms, ["+", *(each.text for each in found.signs[1:] if each)], span)
+
+    def _refuse_unclear_reach(self, series: Series, term: Expression, later: Sequence[Expression]) -> None:
+        """In `sup_h R(h) - Q(h)` the second term may lie under the operator."""
+        while series.body.series:
+            series = series.body.series
+        body = lone_atom(series.body)
+        is_closed = body is not None and is_bracket(body)
+        for variable in binders.reaching_right(term):
+            for each in () if self.vocabulary.may_follow(variable, is_closed) else later:
+                if variable.text in build.free_names(each):
+                    raise ambiguous(f"how far the operator over `{variable.text}` reaches", each.span)
 
     def _term(self, term: Term) -> Expression:
         factors: list[Expression] = []

@@ -104,5 +104,9 @@ class Vocabulary(ABC):
     ) -> None:
         """Refuse a range that `unranged` gave, if what is written of the variable may reach beyond it."""
 
-    def check_reach(self, variables: Sequence[tree.Name], later: Expression) -> None:  # noqa: B027
-        """Refuse a term that follows an operator over these variables, if it seems to lie under it."""
+    def check_pairs(self, operator: tree.Binding, condition: Row) -> None:  # noqa: B027
+        """Refuse an operator under `i ≠ j` that was read as over i alone, if it may be over both."""
+
+    def may_follow(self, variable: tree.Name, is_closed: bool) -> bool:
+        """May a later term hold the letter of an operator? `is_closed` if its body is in brackets."""
+        return is_closed

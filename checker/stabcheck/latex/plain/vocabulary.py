@@ -162,10 +162,8 @@ class Guessed(Vocabulary):
         is_symbol = row[0].is_name and (len(row) == 1 or (len(row) == 2 and bool(bracket_after(row))))
         return is_symbol and is_capital(row[0]) and (row[0].font == "script" or self._is("set", row[0]))
 
-    def check_reach(self, variables: Sequence[tree.Name], later: Expression) -> None:
-        for variable in variables:
-            if variable.text not in self._bound and variable.text in build.free_names(later):
-                raise ambiguous(f"how far the operator over `{variable.text}` reaches", later.span)
+    def may_follow(self, variable: tree.Name, is_closed: bool) -> bool:
+        return variable.text in self._bound
 
     # Symbols
 
