@@ -50,3 +50,14 @@ def test_two_spellings_of_what_is_introduced_once_are_one_symbol(check, declarat
 def test_the_prose_tells_two_spellings_apart_with_no_annotation(check):
     assert check(rf"Let $\epsilon > 0$. {SAME}")[0][0].verdict == "proved"
     assert check(rf"Let $\epsilon, \varepsilon > 0$. {SAME}")[0][0].verdict != "proved"
+
+
+@pytest.mark.parametrize("side", [r"\beta(x)", "f^{(2)}(x)", "f_1(x)", r"\pi(x)", r"\int_0^1 1 \, df(x)"])
+def test_an_argument_that_nothing_takes_is_no_factor(read, side):
+    (error,) = read(lemma(rf"<given β, x: Real, f: Real → Real> \[ {side} = 0 \]")).errors
+    assert "holds an argument or a factor" in error.message
+
+
+def test_other_brackets_after_a_number_are_factors(read):
+    side = r"\beta(x - 1) + \beta(x)^2 + \beta(x)_+ + \beta \cdot (x) + \beta(2)"
+    assert not read(lemma(rf"<given β, x: Real> \[ {side} = 0 \]")).errors

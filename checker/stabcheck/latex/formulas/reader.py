@@ -216,6 +216,8 @@ class Reader:
                 raise unread("a product of matrices", extent(run))
             factor = self.primary(rest, divisor)
             position += factor.length
+            if factor.length == 1:
+                _refuse_lone_bracket(rest[:2])
             is_transposed = self._transposes(factor, run[position:])
             value = factor.expression if is_transposed else self.raised(factor)
             while position < len(run) and run[position].is_a("mark", "!") and run[position].is_bare:
@@ -350,6 +352,16 @@ def _refuse_floating_point(found: Total) -> None:
             if is_spelt and letter.is_bare and digits.is_bare and not (sign.space or exponent.space):
                 hint = "write `10^{-3}`, or put spaces around the sign"
                 raise ambiguous("a numeral such as `1e-3`", hull([digits.span, exponent.span]), hint)
+
+
+def _refuse_lone_bracket(run: Row) -> None:
+    """Nobody brackets one letter in order to multiply by it, so `β(n)` and `∫ … dF(x)` are no products."""
+    symbol, bracket = run[0], run[-1]
+    if (symbol.is_name or symbol.kind == "integral") and bracket.is_a("fence", "()") and bracket.is_bare:
+        (inside,) = bracket.parts
+        if len(inside) == 1 and inside[0].is_name and not inside[0].above and bracket.space < 2:
+            hint = "put `\\cdot` before a factor, or declare a function that takes this argument"
+            raise ambiguous("whether this bracket holds an argument or a factor", bracket.span, hint)
 
 
 def _is_numeral(atom: Atom) -> bool:
