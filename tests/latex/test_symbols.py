@@ -61,3 +61,11 @@ def test_an_argument_that_nothing_takes_is_no_factor(read, side):
 def test_other_brackets_after_a_number_are_factors(read):
     side = r"\beta(x - 1) + \beta(x)^2 + \beta(x)_+ + \beta \cdot (x) + \beta(2)"
     assert not read(lemma(rf"<given β, x: Real> \[ {side} = 0 \]")).errors
+
+
+@pytest.mark.parametrize("update", ["w := w - g", "w - g =: w", "a_1 := a_1 - g"])
+def test_an_assignment_is_no_equation(read, check, update):
+    givens, claim = "<given w, g: Real, a: Nat → Real>", r"\[ g = 0 \]"
+    (error,) = read(lemma(rf"\[ {update} \] {claim}", givens)).errors
+    assert "an assignment to" in error.message
+    assert check(lemma(claim, rf"{givens} \[ {update} \]"))[1] == {"one": "refuted"}

@@ -13,14 +13,14 @@ from stabcheck.latex.declared.premises import PremiseReader, Premises, premises_
 from stabcheck.latex.declared.qualifying import is_bare_condition, refuse_bare_ranges, refuse_where
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.asides import SAY_IT
-from stabcheck.latex.formulas.atoms import Row, ambiguous
+from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, unread
 from stabcheck.latex.formulas.displays import Chain
 from stabcheck.latex.formulas.fences import fenced
 from stabcheck.latex.formulas.spelling import prepared
 from stabcheck.latex.formulas.tags import doubts_in
 from stabcheck.latex.outline import Formula
 from stabcheck.latex.records import Link
-from stabcheck.latex.writing import written
+from stabcheck.latex.writing import nodes_in, written
 from stabcheck.syntax import tree
 from stabcheck.syntax.tree import Expression
 
@@ -180,6 +180,8 @@ class Display:
                 formula = self._define(defined, body, record, chain)
             else:
                 formula = self._read(left, chain, right, k)
+                if relation.text in (":=", "=:"):
+                    _refuse_assignment(formula, relation)
                 record.continues = (
                     bool(links)
                     and links[-1].record is self._formula.links[-1][0]
@@ -265,6 +267,16 @@ class Display:
         with context.vocabulary.binding(self._binders):
             result: Expression = context.finished(context.reader.link(left, chain.relations[k], right))
         return result
+
+
+def _refuse_assignment(formula: Expression, relation: Atom) -> None:
+    """As an equation, `w := w - η g` would say that the step is zero."""
+    assert isinstance(formula, tree.Comparison)
+    defined, body = formula.operands[:: -1 if relation.text == "=:" else 1]
+    parts = [each for each in nodes_in(body) if type(each) is type(defined)]
+    if written(defined) in map(written, parts):
+        hint = "give the new value another name or index, or write `=` for an equation"
+        raise unread(f"an assignment to `{written(defined)}`", relation.span, hint)
 
 
 def _refuse_loose_joints(statements: Sequence[Statement]) -> None:
