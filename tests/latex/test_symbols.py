@@ -69,3 +69,17 @@ def test_an_assignment_is_no_equation(read, check, update):
     (error,) = read(lemma(rf"\[ {update} \] {claim}", givens)).errors
     assert "an assignment to" in error.message
     assert check(lemma(claim, rf"{givens} \[ {update} \]"))[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize("declaration", ["X: Real", "X ~ signs"])
+@pytest.mark.parametrize("inside", ["X", "Y", r"X - \mathbb{E}[X]"])
+def test_the_norm_of_a_random_number_may_be_a_moment(read, declaration, inside):
+    statement = rf"<random {declaration}> <def Y := 2 * X> \[ \|{inside}\|_2 \ge 0 \]"
+    (error,) = read(lemma(statement)).errors
+    assert "the 2-norm of a random number" in error.message
+    assert not read(lemma(statement, r"<notation $\|U\|_2$ means 1 + 0 * U>")).errors
+
+
+def test_the_norm_of_a_random_vector_is_its_length(check):
+    statement = r"<space V> <random g: V> <given c: Real> \[ \|g\|_2 + \|c\|_2 = \|g\| + |c| \]"
+    assert check(lemma(statement))[1] == {"one": "proved"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from stabcheck.latex.formulas import build, sets, words
-from stabcheck.latex.formulas.atoms import Atom, Row, has, hull, split, unpunctuated, unread
+from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, has, hull, split, unpunctuated, unread
 from stabcheck.latex.formulas.fences import fenced
 from stabcheck.latex.formulas.indices import indices
 from stabcheck.latex.formulas.names import label_of
@@ -65,6 +65,9 @@ def _measure(reader: Reader, atom: Atom) -> Expression:
         return build.call("len", parts, span)
     if not is_inner and reader.vocabulary.is_matrix(parts[0]):
         label = f"matrix{label}"
+    if label == "2" and not is_inner and reader.vocabulary.is_random_number(parts[0]):
+        hint = "write `|X|` or `\\sqrt{\\mathbb{E}[X^2]}`, or say what it means with `% stab: notation`"
+        raise ambiguous("the 2-norm of a random number", span, hint)
     if label not in ("", "2"):
         what = f"the {'inner product' if is_inner else 'norm'} with the subscript `{label}`"
         return reader.vocabulary.special(f"{'inner' if is_inner else 'norm'}_{label}", what, parts, span)

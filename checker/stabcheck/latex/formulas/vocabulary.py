@@ -88,6 +88,10 @@ class Vocabulary(ABC):
     def is_sample(self, expression: Expression) -> bool:
         return False
 
+    def is_random_number(self, expression: Expression) -> bool:
+        """If so, its 2-norm may be the root of its second moment."""
+        return False
+
     def is_set(self, row: Row) -> bool:
         """Does `|row|` count elements?"""
         return False
