@@ -83,3 +83,20 @@ def test_the_norm_of_a_random_number_may_be_a_moment(read, declaration, inside):
 def test_the_norm_of_a_random_vector_is_its_length(check):
     statement = r"<space V> <random g: V> <given c: Real> \[ \|g\|_2 + \|c\|_2 = \|g\| + |c| \]"
     assert check(lemma(statement))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize(("assumed", "claimed"), [("w^*", "w_*"), ("x_{(1)}", "x_1")])
+def test_a_hypothesis_on_one_form_is_not_used_for_another(read, assumed, claimed):
+    statement = rf"<given $w^*$: Real, x, y: Nat → Real> <assume ${assumed} > 0$> \[ {claimed} > 0 \]"
+    (error,) = read(lemma(statement)).errors
+    assert "which is written both" in error.message
+
+
+def test_a_notation_gives_an_order_statistic_its_own_meaning(check):
+    statement = r"<given x, y: Nat → Real> <notation $x_{(i)}$ means y(i)> \[ x_{(1)} = x_1 \]"
+    assert check(lemma(statement))[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize("link", ["x_{(1)} + 1 = 1 + x_1", "x_{(i)} = x_i", "I(X; Y, Z) = I(X, Y; Z)"])
+def test_two_forms_are_two_symbols_with_no_annotation(check, link):
+    assert check(rf"\[ {link} \]")[0][0].verdict == "open"

@@ -19,7 +19,7 @@ from stabcheck.latex.declared.annotations import Note
 from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.declared.parameters import typed
-from stabcheck.latex.declared.vocabulary import Declared, Ranges
+from stabcheck.latex.declared.vocabulary import Declared, Forms, Ranges
 from stabcheck.latex.files import TexSource
 from stabcheck.latex.formulas.atoms import Row, everything
 from stabcheck.latex.formulas.names import name_of
@@ -42,6 +42,7 @@ class Context:
     clauses: tuple[tree.Clause, ...] = ()
     notations: tuple[Notation, ...] = ()
     summed: Ranges = field(default_factory=dict)  # shared by all the contexts of a paper
+    forms: Forms = field(default_factory=dict)  # likewise
     labels: Mapping[str, str | None] = field(default_factory=dict)  # → the reason that each is, if it is one
     displayed: Mapping[str | Row, tuple[Row, Row]] = field(default_factory=dict)  # the sides of each `:=`
 
@@ -69,7 +70,8 @@ class Context:
     def vocabulary(self) -> Declared:
         elaborator, scope, hypotheses = self._elaborated
         included = [each for setting in hypotheses.settings for each in setting.clauses]
-        return Declared(elaborator, scope, self.notations, [*included, *self.clauses], self.summed)
+        clauses = [*included, *self.clauses]
+        return Declared(elaborator, scope, self.notations, clauses, self.summed, self.forms)
 
     @property
     def reader(self) -> Reader:

@@ -21,9 +21,7 @@ from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
-from stabcheck.latex.formulas.indices import (
-    bracket_after,
-)
+from stabcheck.latex.formulas.indices import bracket_after, is_bracketed
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
 from stabcheck.latex.formulas.symbols import TWINS
@@ -35,6 +33,7 @@ from stabcheck.syntax.tree import Expression
 WHOLE_LETTERS = frozenset("ijklmnKN")
 
 Ranges = dict[str, dict[str, Expression]]  # those that each letter has had in the paper, by their text
+Forms = dict[tuple[Span, str], bool]  # for a declaration and a choice of two forms, the one that it has had
 
 
 class Declared(Vocabulary):
@@ -47,6 +46,7 @@ class Declared(Vocabulary):
         notations: Sequence[Notation],
         clauses: Sequence[tree.Clause],
         summed: Ranges,
+        forms: Forms,
     ) -> None:
         self._context, self._scope, self._notations = context, scope, list(notations)
         self._notation_work = 0
@@ -60,9 +60,8 @@ class Declared(Vocabulary):
         self._given_ranges = frozenset(self._ranges)
         self._random = {name.text for each in randoms for name in each.names}
         self._differentiated: dict[str, str] = {}  # the variable of each gradient
-        self._is_raised: dict[str, bool] = {}  # whether the label of each name has stood above it
         self._bound: dict[str, bool] = {}  # whether the sort of each is known yet
-        self._summed = summed
+        self._summed, self._forms = summed, forms
 
     # Names
 
@@ -326,12 +325,20 @@ class Declared(Vocabulary):
             is_free = not any(each.text in self._bound for each in everything((*below, *above)))
             if name and (is_free or name in self._bound):
                 is_raised = bool(above or atom.marks)
-                if is_raised != bool(below) and self._is_raised.setdefault(name, is_raised) != is_raised:
-                    what = f"`{name}`, which is written both with a subscript and with a superscript,"
-                    raise ambiguous(what, atom.span, USE_NOTATION)
+                if is_raised != bool(below):
+                    self._keep_form(name, "with a subscript and with a superscript", is_raised, atom.span)
+                if atom.below:
+                    choice = "with and without brackets in its subscript"  # x_{(1)} is often the least x_i
+                    self._keep_form(name, choice, is_bracketed(atom.below), atom.span)
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None
+
+    def _keep_form(self, name: str, choice: str, form: bool, span: Span) -> None:
+        """Two forms that are read alike may be two things in a paper that has both."""
+        found = self._scope.find("term", name)
+        if found and self._forms.setdefault((found.span, choice), form) != form:
+            raise ambiguous(f"`{name}`, which is written both {choice},", span, USE_NOTATION)
 
     def _refuse_capture(self, name: tree.Name) -> None:
         """Under `E_{S ~ D}`, the author means a definition that mentions the given S to follow the draw."""

@@ -21,6 +21,7 @@ from stabcheck.latex.formulas.indices import (
     bracket_after,
     holds_arguments,
     indices,
+    is_bracketed,
     is_index,
     is_transposition,
 )
@@ -214,7 +215,8 @@ class Guessed(Vocabulary):
         if any(isinstance(tree.unbracketed(each), tree.Comparison | tree.Connective) for each in listed):
             # `p(X = 1)` depends on more than whether X is 1.
             raise unread("an unknown function of an event", extent(run[:2]))
-        labels += _conditioning(bracket.parts[0]) if bracket and name_of(atom) not in self._bound else []
+        if bracket and name_of(atom) not in self._bound:
+            labels += [*_grouping(bracket.parts[0]), *_conditioning(bracket.parts[0])]
         value = self._value(atom, labels, (lower, upper, listed), extent(run[: 1 + bool(bracket)]))
         if bracket is None:
             return Factor(value, 1, above)
@@ -308,7 +310,7 @@ class Guessed(Vocabulary):
 
     def _subscripts(self, reader: Reader, below: Row) -> tuple[list[str], list[Expression]]:
         """Those that are part of the name, and those that are indices."""
-        labels: list[str] = []
+        labels = ["ordered"] * is_bracketed(below)  # x_{(1)} is often the least of the x_i
         found: list[Expression] = []
         for item in split(below, "comma") if below else ():
             text = "".join(each.text for each in item)
@@ -399,6 +401,12 @@ def _is_bold(atom: Atom) -> bool:
 def _is_joined(rest: Row) -> bool:
     """Does a symbol follow, with no printed space before it?"""
     return bool(rest) and rest[0].is_name and rest[0].text not in words.STANDARD and rest[0].space < 2
+
+
+def _grouping(arguments: Row) -> list[str]:
+    """A part of the name, since I(x; y, z) and I(x, y; z) are different functions."""
+    marks = [each.text for each in arguments if each.kind == "comma"]
+    return [f"split{k + 1}" for k, each in enumerate(marks) if each == ";" and "," in marks]
 
 
 def _conditioning(arguments: Row) -> list[str]:
