@@ -156,3 +156,8 @@ def test_an_operator_of_unclear_reach_is_refused(read, side, message):
 )
 def test_an_operator_of_plain_reach_is_read(read, side):
     assert not read(paper(rf"<given i, j in 1..n> \[ {side} = 0 \]")).errors
+
+
+def test_a_boxed_display_is_a_claim_too(check):
+    statement = r"\begin{empheq}[box=\fbox]{align*} x &> 0 \end{empheq} and \[ x^2 \ge 0 \]"
+    assert check(paper(statement))[1] == {"one": "refuted"}

@@ -185,6 +185,9 @@ class Scanner:
             if name.startswith(("alignat", "xalignat", "IEEEeqnarray")):
                 stream.argument()
             self._math(token, token.like("end", name), "" if name == "math" else name.rstrip("*"))
+        elif name == "empheq":
+            stream.optional()
+            self._math(token, token.like("end", name), spelt(stream.argument()).partition("=")[0].rstrip("*"))
         elif name.rstrip("*") in _FLOATS:
             self._floats += 1
         elif name in self._hidden:

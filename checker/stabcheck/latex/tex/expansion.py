@@ -21,6 +21,7 @@ _STRUCTURAL = frozenset(
     | {"newtheorem", "input", "include", "usepackage", "maketitle", "string", *DEFINERS}
 )
 _DISPLAYED = {*DISPLAYS, "split", "aligned", "cases", "array"}
+_GROUPING = {"begingroup": "{", "bgroup": "{", "endgroup": "}", "egroup": "}"}
 _ENDING_READ_BY = {
     **dict.fromkeys(["input", "include", "subfile", "import", "subimport"], ".tex"),
     **dict.fromkeys(["usepackage", "RequirePackage"], ".sty"),
@@ -79,9 +80,10 @@ class Expander:
             if token.kind == "macro":
                 self._expand(token)
                 continue
-            if token.kind == "begin" or (token.kind == "{" and self._hidden):
+            kind = _GROUPING.get(token.text) if token.kind == "command" else token.kind
+            if kind == "begin" or (kind == "{" and self._hidden):
                 self._hidden.append({})
-            elif token.kind in ("end", "}") and len(self._hidden) > 1:
+            elif kind in ("end", "}") and len(self._hidden) > 1:
                 self.macros.update(self._hidden.pop())
             branch = self._conditionals.branch
             yield token._replace(branch=branch) if branch else token
