@@ -135,8 +135,7 @@ def test_how_the_text_is_stored_makes_no_difference(read, change):
     assert (link.span.line, link.reading, link.theorem) == (3, "-η^2 <= 0", "lemma_at_line_2")
 
 
-@pytest.mark.parametrize("group", [r"\begingroup %s \endgroup", r"\bgroup %s \egroup"])
-def test_a_redefinition_ends_with_a_group_that_commands_make(readings, group):
-    inside = group % r"\renewcommand{\step}{1} \[ x = \step \]"
+def test_a_redefinition_ends_at_endgroup(readings):
+    inside = r"\begingroup \renewcommand{\step}{1} \[ x = \step \] \endgroup"
     text = rf"\newcommand{{\step}}{{2}} \begin{{document}} {inside} \[ y = \step \] \end{{document}}"
     assert readings(text) == ["x = 1", "y = 2"]

@@ -130,6 +130,7 @@ def test_signs_that_may_differ_are_not_taken_for_one(read, claim, message):
     ("side", "message"),
     [
         (r"\sup_{x \in [0, 1]} x^2 - x", "how far the operator over `x` reaches"),
+        (r"\inf_{x \in \mathbb{R}} (y - x)^2 + x^2", "how far the operator over `x` reaches"),
         (r"\sum_{i=1}^n a_i + 1 + a_i^2", "how far the operator over `i` reaches"),
         (r"\mathbb{E}_{x \sim \mathcal{N}(0, 1)} x^2 - x", "how far the operator over `x` reaches"),
         (r"\prod_{k=1}^n a_k \, x", "how far this product reaches"),
@@ -150,7 +151,8 @@ def test_an_operator_of_unclear_reach_is_refused(read, side, message):
         r"\sup_{x \in [0, 1]} (x^2) - x",
         r"\sum_{i=1}^n a_i + \sum_{i=1}^n a_i^2",
         r"\prod_{k=1}^n x a_k + \prod_{k=1}^n \frac{a_k}{2} + \prod_{k=1}^n x \frac{a_k}{2}",
-        r"\sum_{j \ne i} a_i a_j + \sum_{i \ne j} a_i + \sum_{i : i \ne j} a_i a_j",
+        r"\sum_{j \ne i} a_i a_j",
+        r"\sum_{i \ne j} a_i + \sum_{i : i \ne j} a_i a_j",
         r"\sum_{j=1}^n \sum_{i \ne j} a_i a_j",
     ],
 )

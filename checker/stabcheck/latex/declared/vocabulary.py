@@ -151,9 +151,7 @@ class Declared(Vocabulary):
         sort = self.sort(expression)
         if not (sort and sort.is_number):
             return False
-        return any(
-            each.name in self._random for each in self._context.value(expression, self._scope).term.free
-        )
+        return self._context.chance.is_random(self._context.value(expression, self._scope).term)
 
     def is_set(self, row: Row) -> bool:
         if len(row) == 1 and row[0].kind == "letter" and self.type_of(row[0]):

@@ -149,7 +149,7 @@ class Reader:
         while series.body.series:
             series = series.body.series
         body = lone_atom(series.body)
-        is_closed = body is not None and is_bracket(body)
+        is_closed = body is not None and is_bracket(body) and body.is_bare
         for variable in binders.reaching_right(term):
             for each in () if self.vocabulary.may_follow(variable, is_closed) else later:
                 if variable.text in build.free_names(each):

@@ -21,7 +21,7 @@ _STRUCTURAL = frozenset(
     | {"newtheorem", "input", "include", "usepackage", "maketitle", "string", *DEFINERS}
 )
 _DISPLAYED = {*DISPLAYS, "split", "aligned", "cases", "array"}
-_GROUPING = {"begingroup": "{", "bgroup": "{", "endgroup": "}", "egroup": "}"}
+_GROUPING = {"begingroup": "{", "endgroup": "}"}
 _ENDING_READ_BY = {
     **dict.fromkeys(["input", "include", "subfile", "import", "subimport"], ".tex"),
     **dict.fromkeys(["usepackage", "RequirePackage"], ".sty"),
