@@ -97,6 +97,10 @@ def test_a_notation_gives_an_order_statistic_its_own_meaning(check):
     assert check(lemma(statement))[1] == {"one": "refuted"}
 
 
+def test_brackets_around_a_pair_of_indices_make_no_new_symbol(readings):
+    assert readings(r"\[ p_{(i, j)} = p_{i, j} \]") == ["p(i, j) = p(i, j)"]
+
+
 @pytest.mark.parametrize("link", ["x_{(1)} + 1 = 1 + x_1", "x_{(i)} = x_i", "I(X; Y, Z) = I(X, Y; Z)"])
 def test_two_forms_are_two_symbols_with_no_annotation(check, link):
     assert check(rf"\[ {link} \]")[0][0].verdict == "open"

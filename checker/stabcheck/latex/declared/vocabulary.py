@@ -21,7 +21,7 @@ from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
-from stabcheck.latex.formulas.indices import bracket_after, is_bracketed
+from stabcheck.latex.formulas.indices import bracket_after, is_rank
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
 from stabcheck.latex.formulas.symbols import TWINS
@@ -326,8 +326,8 @@ class Declared(Vocabulary):
                 if is_raised != bool(below):
                     self._keep_form(name, "with a subscript and with a superscript", is_raised, atom.span)
                 if atom.below:
-                    choice = "with and without brackets in its subscript"  # x_{(1)} is often the least x_i
-                    self._keep_form(name, choice, is_bracketed(atom.below), atom.span)
+                    choice = "with and without brackets in its subscript"
+                    self._keep_form(name, choice, is_rank(atom.below), atom.span)
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None

@@ -29,6 +29,11 @@ def is_bracketed(script: Row) -> bool:
     return len(script) == 1 and script[0].is_a("fence", "()") and script[0].is_bare
 
 
+def is_rank(below: Row) -> bool:
+    """`x_{(1)}` is often the least of the `x_i`, whereas `x_{(i, j)}` only has a pair for its index."""
+    return is_bracketed(below) and not has(below[0].parts[0], "comma")
+
+
 def is_index(above: Row) -> bool:
     """`x^{(k)}` is no power, though `x^{(k - 1)}` may be one."""
     return is_bracketed(above) and not has(above[0].parts[0], "sign", "over", "fraction")

@@ -21,8 +21,8 @@ from stabcheck.latex.formulas.indices import (
     bracket_after,
     holds_arguments,
     indices,
-    is_bracketed,
     is_index,
+    is_rank,
     is_transposition,
 )
 from stabcheck.latex.formulas.names import declared_name, joint_label, name_of, unstyled
@@ -310,7 +310,7 @@ class Guessed(Vocabulary):
 
     def _subscripts(self, reader: Reader, below: Row) -> tuple[list[str], list[Expression]]:
         """Those that are part of the name, and those that are indices."""
-        labels = ["ordered"] * is_bracketed(below)  # x_{(1)} is often the least of the x_i
+        labels = ["ordered"] * is_rank(below)
         found: list[Expression] = []
         for item in split(below, "comma") if below else ():
             text = "".join(each.text for each in item)
