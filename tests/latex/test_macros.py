@@ -133,3 +133,9 @@ def test_how_the_text_is_stored_makes_no_difference(read, change):
     text = "% stab: given η: Real\n\\begin{lemma}\n\\[ -\\eta^2 \\le 0 \\]\n\\end{lemma}\n"
     (link,) = read(change(text)).links
     assert (link.span.line, link.reading, link.theorem) == (3, "-η^2 <= 0", "lemma_at_line_2")
+
+
+def test_a_redefinition_ends_at_endgroup(readings):
+    inside = r"\begingroup \renewcommand{\step}{1} \[ x = \step \] \endgroup"
+    text = rf"\newcommand{{\step}}{{2}} \begin{{document}} {inside} \[ y = \step \] \end{{document}}"
+    assert readings(text) == ["x = 1", "y = 2"]
