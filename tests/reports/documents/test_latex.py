@@ -42,3 +42,8 @@ def test_any_character_may_stand_in_a_title_or_a_name(checked, pdflatex):
 def test_a_report_of_bad_input_compiles(checked, pdflatex):
     Path("appendix.tex").write_text(checked(r"theorem t claim \frac{1}{2}")[".tex"])
     pdflatex("appendix.tex")
+
+
+def test_both_spellings_of_a_letter_are_typeset_apart(checked):
+    report = checked("theorem t given 𝜖, ε, 𝜙, φ: Real claim 𝜖 + ε + 𝜙 + φ = φ + 𝜙 + ε + 𝜖")[".tex"]
+    assert all(rf"\{name} " in report for name in ("epsilon", "varepsilon", "phi", "varphi"))

@@ -20,6 +20,7 @@ _COMMANDS = {
     "∞": "infty", "√": "surd", "ℓ": "ell", "…": "ldots", "′": "prime", "⟨": "langle", "⟩": "rangle",
     "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil", "⌉": "rceil", "µ": "mu", "ϵ": "epsilon", "ϕ": "phi",
     "§": "mathsection", "•": "bullet", "≪": "ll", "≲": "lesssim", "≳": "gtrsim", "⊗": "otimes", "∣": "mid",
+    "𝜖": "epsilon", "𝜙": "phi",
 }  # fmt: skip
 
 # What is written in math mode.
