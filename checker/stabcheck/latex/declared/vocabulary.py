@@ -21,11 +21,10 @@ from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
-from stabcheck.latex.formulas.indices import (
-    bracket_after,
-)
+from stabcheck.latex.formulas.indices import bracket_after, is_rank
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
+from stabcheck.latex.formulas.symbols import TWINS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.writing import nodes_in, rebuilt, written
 from stabcheck.syntax import tree
@@ -34,6 +33,7 @@ from stabcheck.syntax.tree import Expression
 WHOLE_LETTERS = frozenset("ijklmnKN")
 
 Ranges = dict[str, dict[str, Expression]]  # those that each letter has had in the paper, by their text
+Forms = dict[tuple[Span, str], bool]  # for a declaration and a choice of two forms, the one that it has had
 
 
 class Declared(Vocabulary):
@@ -46,6 +46,7 @@ class Declared(Vocabulary):
         notations: Sequence[Notation],
         clauses: Sequence[tree.Clause],
         summed: Ranges,
+        forms: Forms,
     ) -> None:
         self._context, self._scope, self._notations = context, scope, list(notations)
         self._notation_work = 0
@@ -59,9 +60,8 @@ class Declared(Vocabulary):
         self._given_ranges = frozenset(self._ranges)
         self._random = {name.text for each in randoms for name in each.names}
         self._differentiated: dict[str, str] = {}  # the variable of each gradient
-        self._is_raised: dict[str, bool] = {}  # whether the label of each name has stood above it
         self._bound: dict[str, bool] = {}  # whether the sort of each is known yet
-        self._summed = summed
+        self._summed, self._forms = summed, forms
 
     # Names
 
@@ -147,6 +147,12 @@ class Declared(Vocabulary):
         sort = self.sort(expression)
         return bool(sort and sort.kind == "Sample")
 
+    def is_random_number(self, expression: Expression) -> bool:
+        sort = self.sort(expression)
+        if not (sort and sort.is_number):
+            return False
+        return self._context.chance.is_random(self._context.value(expression, self._scope).term)
+
     def is_set(self, row: Row) -> bool:
         if len(row) == 1 and row[0].kind == "letter" and self.type_of(row[0]):
             return True
@@ -197,6 +203,16 @@ class Declared(Vocabulary):
         if not (is_inside and holds_limits(name.text, interval, guards, self._ranges)):
             hint = f"give it both limits, or write `{name.text} \\in [n] \\cap S`"
             raise ambiguous(f"whether `{name.text}` stays in `{written(interval)}`", name.span, hint)
+
+    def check_pairs(self, operator: tree.Binding, condition: Row) -> None:
+        first, relation, second = (each.text for each in condition)
+        is_usual = (relation == "!=" and first < second) or (relation[0] == "<" and first + second == "ij")
+        other = self.find(condition[2]) if condition[2].is_bare else None
+        if is_usual and other not in self._bound and other in build.free_names(operator.body):
+            hint = (
+                f"write `{first} : {first} … {second}` for a fixed `{second}`, or an operator for each letter"
+            )
+            raise ambiguous(f"whether this runs over `{second}` too", extent(condition), hint)
 
     def is_event(self, expression: Expression) -> bool:
         sort = self.sort(expression)
@@ -267,6 +283,7 @@ class Declared(Vocabulary):
             head, atom = found
             self._refuse_capture(head)
         else:
+            self._refuse_twin(atom)
             head = tree.Name(name_of(atom, stem=atom.text), atom.span)
             # A word may be a function of the language. Anything else is reported by the elaborator.
             if atom.kind == "word" and atom.is_bare and (bracket := bracket_after(run)):
@@ -278,6 +295,18 @@ class Declared(Vocabulary):
                 tree.Entry(head, reader.expression(atom.below, atom.span), atom.span), 1, atom.above
             )
         return applied(reader, head, self.sort(head), [atom, *run[1:]])
+
+    def _refuse_twin(self, atom: Atom) -> None:
+        """Say why a letter is not declared, if its other spelling is."""
+        for twins in TWINS:
+            other = {twins.letter: twins.other_letter, twins.other_letter: twins.letter}.get(atom.text)
+            if other and self.find(replace(atom, text=other)):
+                own, variant = f"\\{twins.name}", f"\\var{twins.name}"
+                hint = (
+                    f"the paper introduces each, and only one is declared here: declare `${own}$` and "
+                    f"`${variant}$` if they differ, or else spell both alike"
+                )
+                raise ambiguous(f"`{own}` beside `{variant}`", atom.span, hint)
 
     def _is_likely_sample(self, head: Expression, atom: Atom) -> bool:
         """A parameter `S` with no type yet, written `S_i` in a paper that has samples."""
@@ -294,12 +323,20 @@ class Declared(Vocabulary):
             is_free = not any(each.text in self._bound for each in everything((*below, *above)))
             if name and (is_free or name in self._bound):
                 is_raised = bool(above or atom.marks)
-                if is_raised != bool(below) and self._is_raised.setdefault(name, is_raised) != is_raised:
-                    what = f"`{name}`, which is written both with a subscript and with a superscript,"
-                    raise ambiguous(what, atom.span, USE_NOTATION)
+                if is_raised != bool(below):
+                    self._keep_form(name, "with a subscript and with a superscript", is_raised, atom.span)
+                if atom.below:
+                    choice = "with and without brackets in its subscript"
+                    self._keep_form(name, choice, is_rank(atom.below), atom.span)
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None
+
+    def _keep_form(self, name: str, choice: str, form: bool, span: Span) -> None:
+        """Two forms that are read alike may be two things in a paper that has both."""
+        found = self._scope.find("term", name)
+        if found and self._forms.setdefault((found.span, choice), form) != form:
+            raise ambiguous(f"`{name}`, which is written both {choice},", span, USE_NOTATION)
 
     def _refuse_capture(self, name: tree.Name) -> None:
         """Under `E_{S ~ D}`, the author means a definition that mentions the given S to follow the draw."""

@@ -22,6 +22,7 @@ from stabcheck.latex.formulas.indices import (
     holds_arguments,
     indices,
     is_index,
+    is_rank,
     is_transposition,
 )
 from stabcheck.latex.formulas.names import declared_name, joint_label, name_of, unstyled
@@ -37,7 +38,7 @@ RAISED = "^"  # tells x^* from x_*, in a paper that has both
 MIXED_MEASURES = "a mix of expectations or probabilities with different scripts"
 
 _NEAR = 40  # formulas, within which a use is evidence of a symbol's kind
-_FUNCTIONS = re.compile(r"∇.*|[fghℓFΦφψ]\W*|\w\w+")
+_FUNCTIONS = re.compile(r"∇.*|[fghℓFΦφ𝜙ψ]\W*|\w\w+")
 _INDICES_ABOVE = frozenset("ijlabcmrsπμν")  # over a subscripted symbol these are seldom exponents
 _GREEK_VECTORS = frozenset("θφψξωμβν")
 
@@ -162,10 +163,8 @@ class Guessed(Vocabulary):
         is_symbol = row[0].is_name and (len(row) == 1 or (len(row) == 2 and bool(bracket_after(row))))
         return is_symbol and is_capital(row[0]) and (row[0].font == "script" or self._is("set", row[0]))
 
-    def check_reach(self, variables: Sequence[tree.Name], later: Expression) -> None:
-        for variable in variables:
-            if variable.text not in self._bound and variable.text in build.free_names(later):
-                raise ambiguous(f"how far the operator over `{variable.text}` reaches", later.span)
+    def may_follow(self, variable: tree.Name, is_closed: bool) -> bool:
+        return variable.text in self._bound
 
     # Symbols
 
@@ -216,7 +215,8 @@ class Guessed(Vocabulary):
         if any(isinstance(tree.unbracketed(each), tree.Comparison | tree.Connective) for each in listed):
             # `p(X = 1)` depends on more than whether X is 1.
             raise unread("an unknown function of an event", extent(run[:2]))
-        labels += _conditioning(bracket.parts[0]) if bracket and name_of(atom) not in self._bound else []
+        if bracket and name_of(atom) not in self._bound:
+            labels += [*_grouping(bracket.parts[0]), *_conditioning(bracket.parts[0])]
         value = self._value(atom, labels, (lower, upper, listed), extent(run[: 1 + bool(bracket)]))
         if bracket is None:
             return Factor(value, 1, above)
@@ -310,7 +310,7 @@ class Guessed(Vocabulary):
 
     def _subscripts(self, reader: Reader, below: Row) -> tuple[list[str], list[Expression]]:
         """Those that are part of the name, and those that are indices."""
-        labels: list[str] = []
+        labels = ["ordered"] * is_rank(below)
         found: list[Expression] = []
         for item in split(below, "comma") if below else ():
             text = "".join(each.text for each in item)
@@ -401,6 +401,12 @@ def _is_bold(atom: Atom) -> bool:
 def _is_joined(rest: Row) -> bool:
     """Does a symbol follow, with no printed space before it?"""
     return bool(rest) and rest[0].is_name and rest[0].text not in words.STANDARD and rest[0].space < 2
+
+
+def _grouping(arguments: Row) -> list[str]:
+    """A part of the name, since I(x; y, z) and I(x, y; z) are different functions."""
+    marks = [each.text for each in arguments if each.kind == "comma"]
+    return [f"split{k + 1}" for k, each in enumerate(marks) if each == ";" and "," in marks]
 
 
 def _conditioning(arguments: Row) -> list[str]:

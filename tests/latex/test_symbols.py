@@ -1,0 +1,106 @@
+"""Two things that a paper writes differently are not taken for one."""
+
+import re
+
+import pytest
+
+
+def lemma(statement, before=""):
+    """`<…>` around a word is an annotation."""
+    text = rf"{before} \begin{{lemma}}\label{{one}} {statement} \end{{lemma}}"
+    return re.sub(r"<(\w.*?\S)>", r"\n% stab: \1\n", text)
+
+
+SAME = r"\[ \epsilon + \varepsilon = 2 \epsilon \]"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        rf"<given $\epsilon$, $\varepsilon$: Real> {SAME}",
+        rf"<given $\epsilon$: Real> \[ \varepsilon := 2 \epsilon \] {SAME}",
+        rf"<given $\varepsilon$: Real> \[ \epsilon := 1 \] {SAME}",
+        r"<given $\epsilon$: Real> \[ \mathbb{E}_{\varepsilon \sim \mathrm{Ber}(1/2)}[\epsilon] = 1/2 \]",
+        r"<given $\phi$: Real> \[ \varphi := 2 \] \[ \phi = 2 \]",
+    ],
+)
+def test_two_spellings_that_are_declared_apart_are_two_symbols(check, statement):
+    assert check(lemma(statement))[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        r"Let $\epsilon > 0$ be the privacy and $\varepsilon$ the accuracy. <given ε: Real>",
+        r"For $0 < \varepsilon < 1$, it is $(\epsilon, \delta)$-private. <given ε: Real>",
+        r"<given ε, a: Real> <notation $\varepsilon$ means a + 0>",
+        r"<given epsilon, varepsilon: Real>",
+    ],
+)
+def test_one_declaration_does_not_serve_for_two_symbols(read, declarations):
+    (error,) = read(lemma(SAME, declarations)).errors
+    assert error.message == r"`\epsilon` beside `\varepsilon` is ambiguous"
+
+
+@pytest.mark.parametrize("declaration", ["ε", "epsilon", r"$\epsilon$", r"$\varepsilon$"])
+def test_two_spellings_of_what_is_introduced_once_are_one_symbol(check, declaration):
+    assert check(lemma(rf"Let $\epsilon > 0$. <given {declaration}: Real> {SAME}"))[1] == {"one": "proved"}
+
+
+def test_the_prose_tells_two_spellings_apart_with_no_annotation(check):
+    assert check(rf"Let $\epsilon > 0$. {SAME}")[0][0].verdict == "proved"
+    assert check(rf"Let $\epsilon, \varepsilon > 0$. {SAME}")[0][0].verdict != "proved"
+
+
+@pytest.mark.parametrize("side", [r"\beta(x)", "f^{(2)}(x)", "f_1(x)", r"\pi(x)", r"\int_0^1 1 \, df(x)"])
+def test_an_argument_that_nothing_takes_is_no_factor(read, side):
+    (error,) = read(lemma(rf"<given β, x: Real, f: Real → Real> \[ {side} = 0 \]")).errors
+    assert "holds an argument or a factor" in error.message
+
+
+def test_other_brackets_after_a_number_are_factors(read):
+    side = r"\beta(x - 1) + \beta(x)^2 + \beta(x)_+ + \beta \cdot (x) + \beta(2)"
+    assert not read(lemma(rf"<given β, x: Real> \[ {side} = 0 \]")).errors
+
+
+@pytest.mark.parametrize("update", ["w := w - g", "w - g =: w", "a_1 := a_1 - g"])
+def test_an_assignment_is_no_equation(read, check, update):
+    givens, claim = "<given w, g: Real, a: Nat → Real>", r"\[ g = 0 \]"
+    (error,) = read(lemma(rf"\[ {update} \] {claim}", givens)).errors
+    assert "an assignment to" in error.message
+    assert check(lemma(claim, rf"{givens} \[ {update} \]"))[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize("declaration", ["X: Real", "X ~ signs"])
+@pytest.mark.parametrize("inside", ["X", "Y", r"X - \mathbb{E}[X]"])
+def test_the_norm_of_a_random_number_may_be_a_moment(read, declaration, inside):
+    statement = rf"<random {declaration}> <def Y := 2 * X> \[ \|{inside}\|_2 \ge 0 \]"
+    (error,) = read(lemma(statement)).errors
+    assert "the 2-norm of a random number" in error.message
+    assert not read(lemma(statement, r"<notation $\|U\|_2$ means 1 + 0 * U>")).errors
+
+
+def test_the_norm_of_a_random_vector_is_its_length(check):
+    statement = r"<space V> <random g: V> <given c: Real> \[ \|g\|_2 + \|c\|_2 = \|g\| + |c| \]"
+    assert check(lemma(statement))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize(("assumed", "claimed"), [("w^*", "w_*"), ("x_{(1)}", "x_1")])
+def test_a_hypothesis_on_one_form_is_not_used_for_another(read, assumed, claimed):
+    statement = rf"<given $w^*$: Real, x, y: Nat → Real> <assume ${assumed} > 0$> \[ {claimed} > 0 \]"
+    (error,) = read(lemma(statement)).errors
+    assert "which is written both" in error.message
+
+
+def test_a_notation_gives_an_order_statistic_its_own_meaning(check):
+    statement = r"<given x, y: Nat → Real> <notation $x_{(i)}$ means y(i)> \[ x_{(1)} = x_1 \]"
+    assert check(lemma(statement))[1] == {"one": "refuted"}
+
+
+def test_brackets_around_a_pair_of_indices_make_no_new_symbol(readings):
+    assert readings(r"\[ p_{(i, j)} = p_{i, j} \]") == ["p(i, j) = p(i, j)"]
+
+
+@pytest.mark.parametrize("link", ["x_{(1)} + 1 = 1 + x_1", "x_{(i)} = x_i", "I(X; Y, Z) = I(X, Y; Z)"])
+def test_two_forms_are_two_symbols_with_no_annotation(check, link):
+    assert check(rf"\[ {link} \]")[0][0].verdict == "open"
