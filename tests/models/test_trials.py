@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from stabcheck.elaborate.project import Loader
+from stabcheck.models.exact.confirm import Question
 from stabcheck.models.findings import Tally, refute, seems_false
 from stabcheck.models.numeric.pool import pool
+from stabcheck.models.numeric.trials import Budget, Trials
 
 SLIPS = Loader().load(Path(__file__).with_name("slips.stab")).tasks()
 DESCENT = """space V given f: V -> Real, ∇f: V -> V, x: Nat -> V, L: Real
@@ -145,4 +147,26 @@ def test_a_bound_on_the_logarithm_of_a_generating_function_is_met_by_a_centred_v
 def test_a_bound_on_one_side_of_a_generating_function_leaves_the_mean_free(read):
     task = read("""random X: Real assume forall s: Real. s > 0 => E[exp(s * X)] <= exp(s^2)
       claim E[X] = 0""")
+    assert search(task).verdict == "refuted"
+
+
+def test_no_constant_is_made_tiny_to_get_past_the_points_that_are_tested(read):
+    statement = read("""given f, ∇f: Real -> Real, μ: Real assume μ > 0
+      assume forall u, v: Real. f(v) >= f(u) + ∇f(u) * (v - u)
+      assume forall u: Real. 0 <= μ * f(u) <= ∇f(u)^2 claim true""").statement
+    worlds = Trials(Question(statement)).examples(200_000)
+    assert min(x for world in worlds for cell, x in world.cells.items() if cell.variable.name == "μ") >= 0.01
+
+
+def test_a_count_that_sets_no_length_is_tried_large(read):
+    task = read("""given visits: Nat -> Nat, T: Nat, error: Real
+      assume T >= 2 and 1 <= visits(1) <= T and 0 <= error <= 1
+      claim error * visits(1) <= 5 * log(T)""")
+    trials = Trials(Question(task.statement, (), task.statement.claim))
+    assert any(map(trials.confirmed, trials.failures(Budget(20_000, 20_000, 10, climbs=True))))
+
+
+def test_a_private_algorithm_is_tried_with_laws_that_are_far_apart(read):
+    task = read("""in privacy given D: Dist(Z), B: (H, Z) -> Prop assume private
+      claim Pr[S ~ D^n, h ~ A(S), z ~ D](B(h, z)) <= (1 + ε) * Pr[S ~ D^n, h ~ A(S)](B(h, S[1]))""")
     assert search(task).verdict == "refuted"

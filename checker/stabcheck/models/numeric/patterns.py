@@ -14,6 +14,7 @@ from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, subst
 from stabcheck.terms.types import INT, REAL, Type
 
 UNKNOWN_POINT = "#unknown"
+_OF_MAGNITUDES = ("real", "add", "mul", "le", "lt", "eq")
 
 
 @dataclass(frozen=True)
@@ -199,6 +200,20 @@ def equilibria_in(clause: Clause) -> Iterator[Minimum]:
                     clause, point, rival, replace_terms(sub(*clause.atom.args[::-1]), {point: unknown})
                 )
                 return
+
+
+def magnitudes(formulas: Sequence[Term]) -> set[Term]:
+    """The integers, and the tables of integers, that are neither an index nor the end of a range."""
+    parts = list(subterms(*formulas))
+    places = [x for each in parts if each.op not in _OF_MAGNITUDES for x in each.args[each.op == "apply" :]]
+    places += [x for each in parts if each.op in ("le", "lt") and _has_an_index(each) for x in each.args]
+    tables = {x.args[0] for x in parts if x.op == "apply" and x.args[0].op == "var" and x.type is INT}
+    whole = tables | {x for x in parts if x.op == "var" and x.type is INT}
+    return whole.difference(*[each.free for each in places if each.type is INT])
+
+
+def _has_an_index(comparison: Term) -> bool:
+    return any(side.op == "bound" for side in comparison.args)
 
 
 def bounds_in(stated: Sequence[Clause]) -> list[Term]:

@@ -23,6 +23,7 @@ _CHASES = 5  # repairs of one comparison at probes; a family that needs more doe
 _COSTLY = 500  # work, to check one formula
 _SECANTS = 12
 _LARGEST = 100  # well below the far probes, so that no constant can be raised to satisfy those
+_SMALLEST = 1 / _LARGEST  # nor lowered
 _LARGEST_INTEGER = 40
 _MAX_DENOMINATOR = 5_000
 _GRIDS = (1, 2, 4, 10, 100, 1000)
@@ -162,7 +163,8 @@ class _Repair:
 
     def _adjust(self, atom: Term, env: Env, wanted: bool) -> None:
         world = self._world
-        self._chased[atom] += any(isinstance(x, float | Vector) for x in env)
+        is_probed = any(isinstance(x, float | Vector) for x in env)
+        self._chased[atom] += is_probed
         if self._chased[atom] > _CHASES:
             raise _Stuck
         world.forget()
@@ -178,6 +180,8 @@ class _Repair:
             old = world.cells[cell]
             line = _Line(world, cell, atom, env) if solvable and _is_free(cell) else None
             for value in self._values(cell, line):
+                if is_probed and 0 < abs(value) < _SMALLEST:
+                    continue
                 world.put(cell, value)
                 if truth(world, atom, env) is wanted or (line and line.settles_its_part()):
                     self._changes[cell] += 1

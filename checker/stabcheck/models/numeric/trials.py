@@ -4,7 +4,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from stabcheck.models.numeric.compiler import compiled, cost
 from stabcheck.models.numeric.curves import CURVES, SMOOTH
 from stabcheck.models.numeric.fullness import is_full
 from stabcheck.models.numeric.operations import UNDEFINED, gap
+from stabcheck.models.numeric.patterns import magnitudes
 from stabcheck.models.numeric.pool import LEAST_BOLDNESS, pool
 from stabcheck.models.numeric.probes import Env, candidates
 from stabcheck.models.numeric.repair import holds, repaired, truth
@@ -51,6 +52,8 @@ _PATIENCE = 10
 _SHAKEN = 24  # worlds in a round
 _CLIMBED = 3  # how many of the most promising worlds of a round are climbed from
 _LONG = (4, 6, 8, 8)  # lengths of a sample: a tail bound may hold for all short ones
+_SHORT = (1, 1, 1, 2)  # where a function has a table of all samples
+_LARGE = (10, 20, 30)  # for an integer that sets no length: `log(T)` may be outgrown only there
 _THRESHOLDS = (0.1, 0.2, 0.25, 0.4, 0.5, 0.6, 0.75, 0.8, 1.0, 1.2, 1.5, 1.6, 2.0, 3.0, 4.0, 8.0)
 _FACTORS = (2, 2, 0.5, 0.5, 1.5, 0.7, 1.2, 0.85, -1, 4)
 
@@ -115,6 +118,17 @@ class Trials:
     def variables(self) -> set[Term]:
         return {each for term in self._terms for each in term.free}
 
+    @cached_property
+    def _magnitudes(self) -> set[Term]:
+        """Those that may as well be large, if the goal reads any of them."""
+        found = magnitudes(self._terms)
+        return found if self._breach and not found.isdisjoint(self._breach.free) else set()
+
+    @property
+    def may_miss_an_assumption(self) -> bool:
+        """Can a climb find a world that meets an assumption only at the points where it is tested?"""
+        return any(map(_has_a_parameter_to_tune, self._constraints))
+
     def examples(self, work: int) -> Iterator[World]:
         """The worlds of the pool in which nothing is degenerate, and after those, the others."""
         plain = []
@@ -167,6 +181,10 @@ class Trials:
             # A tail is at its heaviest under a law on two points, which is also the quickest to test.
             pairs = [each for each in bases if all(size <= 2 for size in each.sizes.values())]
             bases = pairs if self.threshold and pairs else bases
+            # A climb is slow to change a size, so where one may matter, other sizes are tried first.
+            if bases and (self._magnitudes or self._is_tabled(bases[0])):
+                for base in self._random.choices(bases, k=_SHAKEN * climb):
+                    yield from self._tried(self._shaken(base), starts)
             while bases and remaining() > _TO_FORCE // 4:
                 starts.sort(key=lambda each: -each[0])
                 for promise, world in starts[: climb * (1 if self.threshold else _CLIMBED)]:
@@ -261,13 +279,17 @@ class Trials:
     def _shaken(self, base: World) -> World:
         """A world with many of its cells drawn again. Bounds are often worst at the ends of a range."""
         world, random = base.copy(self._random), self._random
-        world.boldness = 0.8
-        thorough, extreme = random.random() < 0.15, random.random() < 0.6
+        world.boldness, is_tabled = 0.8, self._is_tabled(base)
+        thorough, extreme = random.random() < 0.15 or is_tabled, random.random() < 0.6 or is_tabled
+        large = random.choice(_LARGE) if self._magnitudes and random.random() < 0.3 else None
         for cell, old in base.cells.items():
             allowed = world.range(cell)
             ends = [x for x in (allowed.low, allowed.high) if abs(x) < math.inf and allowed.holds(x)]
             if cell.variable in self._counts and random.random() < 0.8:
-                world.put(cell, max(old, random.choice(_LONG)))
+                length = min(old, random.choice(_SHORT)) if is_tabled else max(old, random.choice(_LONG))
+                world.put(cell, length)
+            elif large and cell.variable in self._magnitudes and allowed.holds(large):
+                world.put(cell, large)
             elif extreme and len(ends) == 2:
                 world.put(cell, type(old)(random.choice(ends)))
             elif random.random() < 0.5 and (thorough or cell not in base.costly):
@@ -276,6 +298,11 @@ class Trials:
             world.loosen(cell, random.choice((1, 1, 1, 1.5, 2, 4)))
         world.tighten([each for each in base.bounds if extreme and (thorough or each not in base.costly)])
         return world
+
+    def _is_tabled(self, world: World) -> bool:
+        """Has a function an entry for each sample? Long ones then cost too much, except for a tail."""
+        keys = (x for cell in world.cells for x in cell.key or ())
+        return bool(self._counts) and not self.threshold and any(type(x) is tuple for x in keys)
 
     def _far_out(self, world: World, threshold: Cell, starts: list[tuple[float, World]]) -> Iterator[World]:
         """Raise the threshold of an event as far as it goes while the event may still happen."""

@@ -64,6 +64,7 @@ _BY_ROLE = {
     curves.RADIUS.name: (1.0, 1.0, 2.0, 0.5),
 }
 _WEIGHTS = (1.0, 1.0, 1.0, 1.0, 1.0, 3.0, 3.0, 0.0, 9.0, 9.0)
+_KEYED_WEIGHTS = (1.0, 1.0, 1.0, 1.0, 1.0, 3.0, 0.0, 9.0, 49.0, 49.0)  # laws that are far apart
 _STEPS = (0.5, 0.5, 1.0)
 _SMALL = (1, 1, 2, 2, 2, 3, 0)
 _WIDER = (*_SMALL, 3, 4, -1)
@@ -258,7 +259,7 @@ class World:
         if cell.type is INT:
             options = _WIDER if bold else _SMALL
         elif cell.path[-1:] == (WEIGHT,):
-            options = _WEIGHTS if bold else (1.0,)
+            options = (_KEYED_WEIGHTS if cell.key else _WEIGHTS) if bold else (1.0,)
         elif cell.variable in self.schedules:
             options = _STEPS
         else:
