@@ -190,3 +190,13 @@ def test_a_term_that_outweighs_the_other_side_is_not_added(results):
         proof have x^2 <= exp(y) by cap qed""",
     )
     assert repair is None or "+ z" not in repair["formula"]
+
+
+def test_a_step_is_repaired_under_an_assumption_with_a_free_parameter(results):
+    repair = first_repair(
+        results,
+        """theorem t random X: Real given v, λ: Real
+          assume v > 0 and forall s: Real. E[exp(s * X)] <= exp(s^2 * v / 2)
+          claim E[exp(λ * X)] <= exp(λ^2 * v / 4)""",
+    )
+    assert repair["sentence"] == "holds with `λ^2 * v / 2` in place of `λ^2 * v / 4`"

@@ -78,7 +78,9 @@ def _surroundings(terms: Iterator[Term]) -> dict[Term, list[Term]]:
     """For each term, the slightly larger ones that it is a part of, such as `log(n) + 1` for `log(n)`."""
     found: dict[Term, list[Term]] = {}
     for whole in (each for each in terms if each.op in ("add", "mul", "pow") and not each.loose):
-        for part in whole.args:
+        args = whole.args
+        rests = (op(whole.op, *args[:k], *args[k + 1 :]) for k in range(len(args)))
+        for part in rests if len(args) > 2 else args:
             if part.free and part.type is whole.type and whole.size <= part.size + _LARGEST_ADDITION:
                 found.setdefault(part, []).append(whole)
     return found

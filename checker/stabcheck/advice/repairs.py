@@ -33,6 +33,7 @@ _MOST_SIFTED = 500
 _MOST_LOOKED_AT = 30  # for a counterexample, near one that floating point does not find
 _MOST_PROVED = 3
 _NEARLY_AS_LIKELY = 6
+_FAR_LESS_LIKELY = 12
 _FOR_THE_LIKELIEST = (ROUNDS[0], Round("no links", DIRECT, 1.5), Round("all", WIDE, 2))
 _IF_LOOSE = 6  # is added to the unlikeliness of an edit: what a proof means to say is mostly sharp
 _IF_IT_BREAKS_A_LINK = 8
@@ -72,6 +73,7 @@ def repairs(
             return
         packed, sentence, text, unlikeliness = found
         (formula,) = unpack(packed)
+        limit = min(limit, unlikeliness + _FAR_LESS_LIKELY)  # such an edit would mislead, even if proved
         if _is_proved(scene, formula, ROUNDS[:1] if count else _FOR_THE_LIKELIEST):
             limit = min(limit, unlikeliness + _NEARLY_AS_LIKELY)
             yield Mended(formula, sentence, text)
@@ -207,7 +209,8 @@ class _Repairing:
             return undoes or (left is right and is_drastic(edit))
         before, after = (expand(difference(each)) for each in (self.goal.conclusion, formula))
         cancels = edit.new.size > edit.place.term.size and any(each and each not in after for each in before)
-        if is_drastic(edit) and (cancels or not after):
+        is_one_sided = after.items() <= before.items() and all(each > 0 for each in after.values())
+        if is_drastic(edit) and (cancels or is_one_sided):
             return True
         if (added := addition(edit)) and sieve.holds(edit.place.put(added)):
             return True  # the side that it is added to plays no part
@@ -215,7 +218,7 @@ class _Repairing:
             return sieve.holds(op("eq", left, right))  # a mean of equal terms
         zero = num(0, left.type)
         by_signs = conjunction(le(left, zero), le(zero, right))
-        return zero not in formula.args and not self.scene.seems_false(by_signs)
+        return zero not in formula.args and sieve.holds(by_signs)
 
     def _is_broken(self, formula: Term) -> bool:
         edited = replace(self.doubt.proposition, formula=wrapped(self.goal, formula), obligations=())

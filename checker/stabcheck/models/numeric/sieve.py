@@ -24,7 +24,7 @@ class Sieve:
 
     def __init__(self, statement: Statement, context: Sequence[Term], formula: Term) -> None:
         self._statement, self._context, self._work = statement, context, _FOR_ALL
-        trials = Trials.of(statement, context, formula)
+        self._false, trials = formula, Trials.of(statement, context, formula)
         failures = list(islice(trials.failures(_TO_BEGIN), _MOST_FAILURES))
         self._worlds = [each for each in (*failures, *trials.held) if not each.blind]
         self.knows_a_failure = any(not each.blind for each in failures) or self.breaks(formula)
@@ -50,8 +50,10 @@ class Sieve:
 
     def breaks(self, formula: Term) -> bool:
         """Look for a further world in which it fails, and keep that for the later variants."""
-        failures = Trials.of(self._statement, self._context, formula).failures(_TO_BREAK)
-        found = [each for each in islice(failures, 1) if not each.blind]
+        trials = Trials.of(self._statement, self._context, formula)
+        found = [each for each in islice(trials.failures(_TO_BREAK), 1) if not each.blind]
+        if formula is not self._false and trials.may_miss_an_assumption:
+            found = [each for each in found if trials.confirmed(each)]
         self._worlds[:0] = found
         self._work -= _TO_BREAK.own // (4 if found else 1)
         return bool(found)
