@@ -58,3 +58,37 @@ def test_the_sharper_bound_overtakes_the_classical_one_where_the_manual_says():
     )
     starts = [answers.find(each).overtakes.stretches[-1][0] for each in ("replace_one", "remove_one")]
     assert starts == [6329, 6231]
+
+
+def test_hoeffding_lemma_takes_a_bound_on_the_support_or_almost_surely():
+    text = """
+    import concentration
+
+    theorem on_the_support
+      type Z
+      given P: Dist(Z), Y: Z -> Real, low, high, t: Real
+      assume forall z in support(P). low <= Y(z) <= high
+      claim E[z ~ P](exp(t * (Y(z) - E[y ~ P](Y(y))))) <= exp(t^2 * (high - low)^2 / 8)
+    proof qed by hoeffding_lemma
+
+    theorem almost_surely
+      type Z
+      given P: Dist(Z), Y: Z -> Real, low, high, t: Real
+      assume Pr[z ~ P](low <= Y(z) <= high) = 1
+      claim E[z ~ P](exp(t * (Y(z) - E[y ~ P](Y(y))))) <= exp(t^2 * (high - low)^2 / 8)
+    proof qed by hoeffding_lemma_almost_surely
+    """
+    assert stabcheck.check_text(text, strict=True, cache=False, jobs=1).ok
+
+
+def test_efron_stein_serves_a_sample_that_may_be_empty():
+    text = """
+    import independent_draws
+
+    theorem any_size in unlike_draws under replace_one
+      given f: Sample(Z) -> Real
+      assume integrable[S ~ P](f(S)^2)
+      claim Var[S ~ P](f(S)) <= sum[i in 1..n](E[S ~ P, y ~ D(i)]((f(S) - f(replace(S, i, y)))^2)) / 2
+    proof qed by efron_stein
+    """
+    assert stabcheck.check_text(text, strict=True, cache=False, jobs=1).ok
