@@ -10,8 +10,8 @@ from stabcheck.models.exact.work import remaining, spend
 from stabcheck.models.numeric.compiler import compiled, cost
 from stabcheck.models.numeric.curves import SCALE, SLOPE
 from stabcheck.models.numeric.operations import NOISE, UNDEFINED, differences
-from stabcheck.models.numeric.probes import Env, candidates
-from stabcheck.models.numeric.vectors import Vector
+from stabcheck.models.numeric.probes import FAR, Env, candidates
+from stabcheck.models.numeric.vectors import Vector, axes
 from stabcheck.models.numeric.world import WEIGHT, Cell, Unsupported, Value, World, is_landmark
 from stabcheck.terms.build import forall
 from stabcheck.terms.term import Term, apply, op, var
@@ -163,8 +163,9 @@ class _Repair:
 
     def _adjust(self, atom: Term, env: Env, wanted: bool) -> None:
         world = self._world
-        is_probed = any(isinstance(x, float | Vector) for x in env)
-        self._chased[atom] += is_probed
+        probes = [x for x in env if isinstance(x, float | Vector)]
+        is_far = any(abs(x) >= FAR for each in probes for x in axes(each))
+        self._chased[atom] += bool(probes)
         if self._chased[atom] > _CHASES:
             raise _Stuck
         world.forget()
@@ -180,7 +181,7 @@ class _Repair:
             old = world.cells[cell]
             line = _Line(world, cell, atom, env) if solvable and _is_free(cell) else None
             for value in self._values(cell, line):
-                if is_probed and 0 < abs(value) < _SMALLEST:
+                if is_far and 0 < abs(value) < _SMALLEST:
                     continue
                 world.put(cell, value)
                 if truth(world, atom, env) is wanted or (line and line.settles_its_part()):
