@@ -49,6 +49,15 @@ OUTRIGHT = {
         claim E[y ~ D, z ~ D](X(y) * Y(z)) = E[z ~ D](X(z)) * E[z ~ D](Y(z))""",
     "draws in another order": """given f: (Z, Z) -> Real assume E[y ~ D, z ~ D](f(y, z)) <= c
         claim E[z ~ D, y ~ D](f(y, z)) <= c""",
+    "an order under two draws": """given f, g: (Z, Z) -> Real assume forall y, z: Z. f(y, z) <= g(y, z)
+        assume integrable[y, z ~ D](f(y, z)) and integrable[y, z ~ D](g(y, z))
+        claim E[y, z ~ D](f(y, z)) <= E[y, z ~ D](g(y, z))""",
+    "an order under three draws": """given f: (Z, Z, Z) -> Real assume integrable[x, y, z ~ D](f(x, y, z)^2)
+        claim 2 * E[x, y, z ~ D](|f(x, y, z)|) <= 1 + E[x, y, z ~ D](f(x, y, z)^2)""",
+    "a square under two draws": """given f: (Z, Z) -> Real assume integrable[y, z ~ D]((f(y, z) - X(y))^2)
+        claim 0 <= E[y, z ~ D]((f(y, z) - X(y))^2)""",
+    "a bound on an inner mean": """given f: (Z, Z) -> Real assume integrable[y, z ~ D](f(y, z)^2)
+        claim E[y ~ D](E[z ~ D](f(y, z))^2) <= E[y, z ~ D](f(y, z)^2)""",
     "coordinates": """assume integrable[z ~ D](X(z))
         claim E[S ~ D^n](sum[i in 1..n](X(S[i]))) = n * E[z ~ D](X(z))""",
     "a point redrawn from its own law": """given P: Int -> Dist(Z), f: Sample(Z) -> Real, i in 1..n

@@ -12,6 +12,7 @@ from stabcheck.kernel.rules import Theorem, algebra, congruence, discharge, gene
 from stabcheck.prove import linear
 from stabcheck.prove.chains import joined
 from stabcheck.prove.clauses import Clause
+from stabcheck.prove.conditions import has_conditions_on, where_sure
 from stabcheck.prove.context import Context
 from stabcheck.prove.derived import Change, after, backward, conjuncts, detach
 from stabcheck.prove.descent import monotone_instances
@@ -28,9 +29,11 @@ from stabcheck.terms.build import TRUE, forall, implies, le, mul
 from stabcheck.terms.term import Term, apply, lam, op
 from stabcheck.terms.types import REAL
 
+_Prove = Callable[[], Theorem | None]
 _Feature = tuple[object, object]  # a function, and one that it is applied to
 
 _ELEMENTARY = frozenset({"le", "lt", "apply", "var", "num", "real", "add", "mul", "inv", "pow", "exp", "log"})
+_ALMOST_SURELY = "almost_surely_keeps_order"
 _FOR_A_QUANTIFIER = 3  # in an event, which little but a union bound gets rid of
 _ARITHMETIC = RELATIONS | {"add", "mul", "inv", "real", "lam", "and", "not", "implies"}
 _SLACK = 1  # the first bound may leave the sides a little less alike
@@ -40,7 +43,7 @@ class Bound(NamedTuple):
     old: Term
     new: Term
     is_upper: bool
-    prove: Callable[[], Theorem | None]  # put off, since most bounds are never tried
+    prove: _Prove  # put off, since most bounds are never tried
 
     @property
     def formula(self) -> Term:
@@ -213,8 +216,23 @@ def _under_binder(problem: Problem, term: Term, context: Context) -> Iterator[Bo
     ):
         new = op(term.op, *term.args[:-1], lam([variable], inner.new))
         premise = forall(variable, implies(guard, inner.formula))
-        prove = partial(_everywhere, inner, variable, guard)
-        yield from _in_function(problem, term, new, premise, prove, context)
+        pointwise = cache(inner.prove)  # each enclosing mean may ask for it twice
+        prove = partial(_everywhere, pointwise, variable, guard)
+        for bound in _in_function(problem, term, new, premise, prove, context):
+            surely = partial(_but_for_a_null_set, problem, bound, pointwise, variable)
+            yield bound._replace(prove=surely) if term.op == "expect" else bound
+
+
+def _but_for_a_null_set(problem: Problem, mean: Bound, inner: _Prove, variable: Term) -> Theorem | None:
+    """The means that a bound on the body needs have to exist only almost surely."""
+    law, pointwise = problem.session.law, inner()
+    if not (pointwise and has_conditions_on(variable, pointwise) and law.has(_ALMOST_SURELY)):
+        return pointwise and mean.prove()
+    (source, low), (_, high) = (each.args for each in mean.formula.args)
+    possible = [domain(mean.old, variable)]
+    return where_sure(
+        variable, pointwise, lambda sure: law(_ALMOST_SURELY, source, sure, low, high), possible
+    )
 
 
 def _in_arguments(problem: Problem, term: Term, context: Context) -> Iterator[Bound]:
@@ -255,8 +273,8 @@ def _respelt(problem: Problem, term: Term, bound: Bound) -> Bound:
     return bound if bound.old is term else Bound(term, bound.new, bound.is_upper, prove)
 
 
-def _everywhere(inner: Bound, variable: Term, guard: Term) -> Theorem | None:
-    proved = inner.prove()
+def _everywhere(inner: _Prove, variable: Term, guard: Term) -> Theorem | None:
+    proved = inner()
     return proved and generalise(variable, discharge(guard, proved))
 
 
@@ -284,7 +302,7 @@ def _in_function(
     old: Term,
     new: Term,
     premise: Term,
-    prove: Callable[[], Theorem | None],
+    prove: _Prove,
     context: Context,
 ) -> Iterator[Bound]:
     """`premise` compares the arguments. A monotone rule that asks for it compares the results."""

@@ -1,13 +1,13 @@
 """Bringing in a law or a theorem, whose conditions of integrability then ride along."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from stabcheck.elaborate import existence
 from stabcheck.elaborate.statements import Statement
-from stabcheck.kernel.rules import Theorem, admit, discharge, instantiate, modus_ponens
-from stabcheck.prove.derived import tautology
+from stabcheck.kernel.rules import Theorem, admit, assume, cut, defer, discharge, instantiate, modus_ponens
+from stabcheck.prove.derived import closed, detach, tautology
 from stabcheck.terms.build import conjunction, eq, implications, implies
-from stabcheck.terms.term import Term, var
+from stabcheck.terms.term import Term, lam, var
 from stabcheck.terms.types import PROP
 
 
@@ -30,6 +30,28 @@ def after_premise(premise: Term, equation: Theorem) -> Theorem:
     schema = tautology(implies(implies(p, eq(q, r)), eq(implies(p, q), implies(p, r))))
     values = dict(zip((p, q, r), (premise, *equation.conclusion.args), strict=True))
     return modus_ponens(instantiate(schema, values), discharge(premise, equation))
+
+
+def has_conditions_on(variable: Term, theorem: Theorem) -> bool:
+    return any(variable in each.free for each in theorem.conditions)
+
+
+def where_sure(
+    variable: Term, pointwise: Theorem, rule: Callable[[Term], Theorem], premises: Sequence[Term] = ()
+) -> Theorem:
+    """A rule's conclusion, on the condition that those of a pointwise theorem hold almost surely.
+
+    `rule` is given that event. It assumes that the event is sure, and then the theorem at each point
+    where the premises and the event hold.
+    """
+    varying = sorted((each for each in pointwise.conditions if variable in each.free), key=lambda x: x.digest)
+    event = nested(varying)
+    # As hypotheses for a moment, the other conditions gain no premise.
+    fixed = pointwise.conditions.difference(varying)
+    pointwise = cut(pointwise, *map(assume, fixed), *taken_apart(assume(event), varying))
+    law = rule(lam([variable], event))
+    whole = detach(law, defer(law.conclusion.args[0]), closed(pointwise, [*premises, event], [variable]))
+    return cut(whole, *map(defer, fixed))
 
 
 def nested(conditions: Sequence[Term]) -> Term:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from stabcheck.kernel.polynomial import Monomial, expand
 from stabcheck.kernel.rules import Theorem
 from stabcheck.prove.clauses import pattern_variable
+from stabcheck.prove.conditions import has_conditions_on, where_sure
 from stabcheck.prove.derived import after
 from stabcheck.prove.effort import WIDE
 from stabcheck.prove.matching import is_pattern
@@ -43,6 +44,7 @@ from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, subte
 from stabcheck.terms.types import INT, REAL
 
 _LATEST_STEPS = 3
+_SIGNS = {"le": "nonnegative", "lt": "positive", "eq": "vanishes"}
 _ENDING = {"le": "at_least", "lt": "above", "eq": "exactly"}
 
 
@@ -99,6 +101,8 @@ def _by_gathering(problem: Problem, rules: Callable[[_Gathered], Iterator[Theore
         tried.add(key)
         for rule in rules(gathered):
             bound = session.met(rule, problem.context, problem.level)
+            if bound and bound.conditions - rule.conditions and gathered.binder.op == "expect":
+                bound = _but_for_a_null_set(problem, rule) or bound
             if theorem := bound and conclude(problem, [bound, *gathered.facts]):
                 return theorem
     return None
@@ -319,7 +323,7 @@ def _mean_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
     binder, variable, body, rest, *_ = gathered
     law, source = problem.session.law, binder.args[0]
     function = lam([variable], add(body, rest) if expand(rest) else body)
-    name = {"le": "nonnegative", "lt": "positive", "eq": "vanishes"}[problem.goal.op]
+    name = _SIGNS[problem.goal.op]
     for formula in dict.fromkeys([*problem.written, *problem.context.statements]):
         # An event that is known to have probability one may be assumed.
         if formula.op == "eq" and formula.args[0].op == "expect" and formula.args[0].args[0] is source:
@@ -328,6 +332,24 @@ def _mean_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
                 certain = event.args[0] if formula.args[1] is ONE else op("not", event.args[0])
                 yield law(f"almost_surely_{name}", source, lam([variable], certain), function)
     yield law(f"expect_{name}", source, function)
+
+
+def _but_for_a_null_set(problem: Problem, rule: Theorem) -> Theorem | None:
+    """The conclusion of a rule about every outcome. Inner means then have to exist only almost surely."""
+    session, context = problem.session, problem.context
+    everywhere, conclusion = rule.conclusion.args
+    name = f"almost_surely_{_SIGNS[problem.goal.op]}"
+    mean = next((each for each in conclusion.args if each.op == "expect" and each.type is REAL), None)
+    if everywhere.op != "forall" or not mean or not session.law.has(name):
+        return None
+    variable = session.fresh(everywhere.args[0].type.parameters[0], context, everywhere)
+    possible, goal = apply(everywhere.args[0], variable).args
+    pointwise = session.prove(goal, context.assuming(possible), problem.level)
+    if not pointwise or not has_conditions_on(variable, pointwise):
+        return None
+    return where_sure(
+        variable, pointwise, lambda event: session.law(name, mean.args[0], event, mean.args[1]), [possible]
+    )
 
 
 def _sum_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:

@@ -17,17 +17,16 @@ from stabcheck.kernel.rules import (
     congruence,
     cut,
     defer,
-    discharge,
-    generalise,
     instantiate,
     modus_ponens,
 )
-from stabcheck.prove.conditions import after_premise, nested, taken_apart
+from stabcheck.prove.conditions import after_premise, where_sure
 from stabcheck.prove.derived import (
     Change,
     after,
     bound_variables,
     chain,
+    closed,
     flipped,
     in_branches,
     in_parts,
@@ -112,19 +111,16 @@ class BinderForms:
         name = "expect_almost_equal" if binder.op == "expect" else f"{binder.op}_congruent"
         if not varying or not self.law.has(name):
             return under(binder, variable, pointwise)
-        # As hypotheses for a moment, the other conditions gain no premise.
-        fixed = pointwise.conditions.difference(varying)
-        pointwise = cut(pointwise, *map(assume, fixed))
         *domain, before = binder.args
         changed = lam([variable], right_of(pointwise))
         if binder.op == "expect":
-            where = nested(sorted(varying, key=lambda each: each.digest))
-            law = self.law(name, *domain, lam([variable], where), before, changed)
-            law = modus_ponens(law, defer(law.conclusion.args[0]))
-            pointwise = cut(pointwise, *taken_apart(assume(where), varying))
-        else:
-            where, law = within(variable, *domain), self.law(name, *domain, before, changed)
-        return cut(modus_ponens(law, generalise(variable, discharge(where, pointwise))), *map(defer, fixed))
+            return where_sure(
+                variable, pointwise, lambda sure: self.law(name, *domain, sure, before, changed)
+            )
+        # As hypotheses for a moment, the other conditions gain no premise.
+        fixed = pointwise.conditions.difference(varying)
+        everywhere = closed(cut(pointwise, *map(assume, fixed)), [within(variable, *domain)], [variable])
+        return cut(modus_ponens(self.law(name, *domain, before, changed), everywhere), *map(defer, fixed))
 
     def _pushed_in(self, term: Term) -> Change:
         """With two inner products in a summand, neither vector has the better claim to stand outside."""

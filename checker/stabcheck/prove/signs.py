@@ -160,14 +160,16 @@ def _by_order(session: Session, goal: Term, context: Context) -> Theorem | None:
     form = after(goal, change)
     relation = goal.args[0] if goal.op == "not" else goal
     # Multiplied out, a square or a product of sums would no longer show its sign.
-    written = [
-        row
+    stated = [
+        theorem
         for side in relation.args
         for summand in flatten("add", side)
         if summand.type is REAL and summand.args and len(expand(session.normal.form(summand))) > 1
         for theorem in _known(session, summand, lambda _: True, context)
-        for row in linear.rows(session.normal.theorem(theorem))
     ]
+    if outright := next((each for each in stated if each.conclusion is goal), None):
+        return outright  # without the conditions on which a mean is multiplied out
+    written = [row for each in stated for row in linear.rows(session.normal.theorem(each))]
 
     def rows_for(monomial: Monomial, is_lower: bool) -> Iterator[Row]:
         yield from (each for each in written if _has_sign(each.gap.get(monomial, 0), is_lower))
