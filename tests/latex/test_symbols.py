@@ -104,3 +104,9 @@ def test_brackets_around_a_pair_of_indices_make_no_new_symbol(readings):
 @pytest.mark.parametrize("link", ["x_{(1)} + 1 = 1 + x_1", "x_{(i)} = x_i", "I(X; Y, Z) = I(X, Y; Z)"])
 def test_two_forms_are_two_symbols_with_no_annotation(check, link):
     assert check(rf"\[ {link} \]")[0][0].verdict == "open"
+
+
+@pytest.mark.parametrize("rate", ["o(1)", "O(n)", r"\Theta(n)", "o_p(1)"])
+def test_a_rate_does_not_cancel_itself(check, rate):
+    assert check(rf"\[ x + {rate} - {rate} = x \]")[0][0].verdict == "open"
+    assert check(rf"\[ {rate} + x + {rate} + x = {rate} + {rate} + 2x \]")[0][0].verdict == "proved"

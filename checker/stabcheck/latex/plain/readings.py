@@ -1,6 +1,7 @@
 """A link or a nearby formula, read with no declarations."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -169,7 +170,8 @@ class Readings:
         if len(guesses.measures) > 1:
             return unread(MIXED_MEASURES, span)
         comparison = build.comparison([first.formula, second.formula], [spelt_relation(relation)])
-        return Reading(_with_loose_rates(comparison, guesses), guesses, span.line, is_definition)
+        formula_read = _with_rates_apart(_with_loose_rates(comparison, guesses))
+        return Reading(formula_read, guesses, span.line, is_definition)
 
     def of_chain(self, formula: Formula, chain: Chain) -> list[Reading | InputError]:
         return [
@@ -219,6 +221,27 @@ def _with_loose_rates(formula: Expression, guesses: Guesses) -> Expression:
     guesses.is_loose = True
     loose: Expression = visit(formula)
     return loose
+
+
+def _with_rates_apart(link: Expression) -> Expression:
+    """Each `o(1)` of a side is a quantity of its own, so `o(1) - o(1)` is not zero."""
+    assert isinstance(link, tree.Comparison)
+
+    def visit(node: Any, seen: Counter[str]) -> Any:
+        node = rebuilt(node, lambda each: visit(each, seen))
+        if not _is_loose_rate(node):
+            return node
+        seen[text := written(node)] += 1
+        return build.call(build.name_in(node) + "'" * (seen[text] - 1), node.arguments, node.span)
+
+    if not any(map(_is_loose_rate, nodes_in(link))):
+        return link
+    return link._replace(operands=tuple(visit(each, Counter()) for each in link.operands))
+
+
+def _is_loose_rate(node: object) -> bool:
+    stem, shape, _ = build.name_in(node).partition(SHAPE) if isinstance(node, tree.Call) else ("", "", "")
+    return bool(shape) and stem in words.RATES
 
 
 def _refuse_hidden_dependence(node: tree.Binding) -> None:
