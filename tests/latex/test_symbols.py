@@ -110,3 +110,11 @@ def test_two_forms_are_two_symbols_with_no_annotation(check, link):
 def test_a_rate_does_not_cancel_itself(check, rate):
     assert check(rf"\[ x + {rate} - {rate} = x \]")[0][0].verdict == "open"
     assert check(rf"\[ {rate} + x + {rate} + x = {rate} + {rate} + 2x \]")[0][0].verdict == "proved"
+
+
+@pytest.mark.parametrize("symbol", ["x_{1:t}", "x_{1|t}"])
+def test_a_stretch_of_indices_is_no_pair(read, check, symbol):
+    givens, link = "<given x: (Nat, Nat) → Real, t: Nat>", rf"\[ {symbol} = x_{{1,t}} \]"
+    assert check(link)[0][0].verdict == "open"
+    assert "which is written both" in read(lemma(link, givens)).errors[0].message
+    assert not read(lemma(rf"\[ {symbol} = 0 \]", givens)).errors

@@ -21,7 +21,7 @@ from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
-from stabcheck.latex.formulas.indices import bracket_after, is_rank
+from stabcheck.latex.formulas.indices import bracket_after, is_barred, is_rank
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
 from stabcheck.latex.formulas.symbols import TWINS
@@ -328,6 +328,9 @@ class Declared(Vocabulary):
                 if atom.below:
                     choice = "with and without brackets in its subscript"
                     self._keep_form(name, choice, is_rank(atom.below), atom.span)
+                if not below and (is_barred(atom.below) or has(atom.below, "comma")):
+                    choice = "with and without `:` or `|` between its indices"
+                    self._keep_form(name, choice, is_barred(atom.below), atom.span)
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None

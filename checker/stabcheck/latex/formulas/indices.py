@@ -34,6 +34,11 @@ def is_rank(below: Row) -> bool:
     return is_bracketed(below) and not has(below[0].parts[0], "comma")
 
 
+def is_barred(below: Row) -> bool:
+    """`x_{1:t}` and `x_{t|s}` have two indices, and are not `x_{1,t}` and `x_{t,s}`."""
+    return has(below[0].parts[0] if is_bracketed(below) else below, "mid")
+
+
 def is_index(above: Row) -> bool:
     """`x^{(k)}` is no power, though `x^{(k - 1)}` may be one."""
     return is_bracketed(above) and not has(above[0].parts[0], "sign", "over", "fraction")

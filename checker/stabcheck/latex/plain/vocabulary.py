@@ -21,6 +21,7 @@ from stabcheck.latex.formulas.indices import (
     bracket_after,
     holds_arguments,
     indices,
+    is_barred,
     is_index,
     is_rank,
     is_transposition,
@@ -313,6 +314,7 @@ class Guessed(Vocabulary):
         labels = ["ordered"] * is_rank(below)
         found: list[Expression] = []
         for item in split(below, "comma") if below else ():
+            labels += [f"span{len(found) + 1}" if found else "span"] * is_barred(item)
             text = "".join(each.text for each in item)
             is_spelt = all(each.kind == "letter" and each.is_bare for each in item) and text.isascii()
             is_spelt &= not set(text) & set(self._bound) and (
