@@ -118,3 +118,15 @@ def test_a_stretch_of_indices_is_no_pair(read, check, symbol):
     assert check(link)[0][0].verdict == "open"
     assert "which is written both" in read(lemma(link, givens)).errors[0].message
     assert not read(lemma(rf"\[ {symbol} = 0 \]", givens)).errors
+
+
+@pytest.mark.parametrize("side", [r"\sum_{i < j} 1", r"\sum_{i > j} a_i a_j", r"\sum_{i \ne j} a_j"])
+def test_a_sum_that_may_run_over_pairs_is_not_read(read, readings, side):
+    (error,) = read(lemma(rf"<given n: Nat, j in 1..n, a: Nat → Real> \[ {side} = 0 \]")).errors
+    assert "runs over `j` too" in error.message
+    assert readings(rf"\[ {side} = 0 \]") == [f"unread: {error.message}"]
+
+
+@pytest.mark.parametrize("side", [r"\sum_{i \ne j} a_i", r"\sum_j \sum_{i < j} a_j", r"\sum_{i : i < j} a_j"])
+def test_a_sum_beside_a_fixed_index_is_read(readings, side):
+    assert readings(rf"\[ {side} = 0 \]")[0].startswith("sum")

@@ -204,15 +204,9 @@ class Declared(Vocabulary):
             hint = f"give it both limits, or write `{name.text} \\in [n] \\cap S`"
             raise ambiguous(f"whether `{name.text}` stays in `{written(interval)}`", name.span, hint)
 
-    def check_pairs(self, operator: tree.Binding, condition: Row) -> None:
-        first, relation, second = (each.text for each in condition)
-        is_usual = (relation == "!=" and first < second) or (relation[0] == "<" and first + second == "ij")
-        other = self.find(condition[2]) if condition[2].is_bare else None
-        if is_usual and other not in self._bound and other in build.free_names(operator.body):
-            hint = (
-                f"write `{first} : {first} … {second}` for a fixed `{second}`, or an operator for each letter"
-            )
-            raise ambiguous(f"whether this runs over `{second}` too", extent(condition), hint)
+    def free_name(self, atom: Atom) -> str | None:
+        name = self.find(atom)
+        return None if name in self._bound else name
 
     def is_event(self, expression: Expression) -> bool:
         sort = self.sort(expression)

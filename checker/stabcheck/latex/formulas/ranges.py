@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stabcheck.errors import Span
 from stabcheck.latex.formulas import build, sets
-from stabcheck.latex.formulas.atoms import Atom, Row, everything, extent, has, split, unread
+from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
 from stabcheck.latex.formulas.indices import INDEX_LETTERS
 from stabcheck.latex.formulas.names import declared_name
 from stabcheck.syntax import tree
@@ -64,10 +64,21 @@ def ranging(
             vocabulary.check_borrowed_range(binder, own, guards)
         operator = build.binding(kind, binders, guards, body(), span)
     if len(items) == 1 and [each.kind for each in items[0]] == ["letter", "relation", "letter"] and not above:
-        vocabulary.check_pairs(operator, items[0])
+        _refuse_pairs(reader, operator, items[0])
     for binder in guessed if kind not in _COUNTED else ():
         vocabulary.check_guessed_range(operator, binder)
     return operator
+
+
+def _refuse_pairs(reader: Reader, operator: tree.Binding, condition: Row) -> None:
+    """Under `i ≠ j` an operator was read as over i alone. That is sure only of a term in i and not in j."""
+    first, relation, second = (each.text for each in condition)
+    is_usual = (relation == "!=" and first < second) or (relation[0] in "<>" and first + second == "ij")
+    other = reader.vocabulary.free_name(condition[2]) if is_usual and condition[2].is_bare else None
+    names = build.free_names(operator.body)
+    if other and (other in names or operator.binders[0].names[0].text not in names):
+        hint = f"write `{first} : {first} … {second}` for a fixed `{second}`, or an operator for each letter"
+        raise ambiguous(f"whether this runs over `{second}` too", extent(condition), hint)
 
 
 def _condition(reader: Reader, row: Row, span: Span) -> Expression:

@@ -108,8 +108,9 @@ class Vocabulary(ABC):
     ) -> None:
         """Refuse a range that `unranged` gave, if what is written of the variable may reach beyond it."""
 
-    def check_pairs(self, operator: tree.Binding, condition: Row) -> None:  # noqa: B027
-        """Refuse an operator under `i ≠ j` that was read as over i alone, if it may be over both."""
+    @abstractmethod
+    def free_name(self, atom: Atom) -> str | None:
+        """The name of a letter, unless it is bound here."""
 
     def may_follow(self, variable: tree.Name, is_closed: bool) -> bool:
         """May a later term hold the letter of an operator? `is_closed` if its body is in brackets."""

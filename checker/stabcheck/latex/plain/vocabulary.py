@@ -97,6 +97,9 @@ class Guessed(Vocabulary):
             raise unread("a matrix" if name else "this variable", atom.span)
         return tree.Name(name, atom.span)
 
+    def free_name(self, atom: Atom) -> str | None:
+        return None if name_of(atom) in self._bound else name_of(atom)
+
     @contextmanager
     def binding(self, binders: Sequence[tree.Binder]) -> Iterator[None]:
         saved = self._bound
