@@ -130,3 +130,29 @@ def test_a_sum_that_may_run_over_pairs_is_not_read(read, readings, side):
 @pytest.mark.parametrize("side", [r"\sum_{i \ne j} a_i", r"\sum_j \sum_{i < j} a_j", r"\sum_{i : i < j} a_j"])
 def test_a_sum_beside_a_fixed_index_is_read(readings, side):
     assert readings(rf"\[ {side} = 0 \]")[0].startswith("sum")
+
+
+SEQUENCES = "<given a, b: Nat → Real, c, L: Real, n: Nat> <assume $L > 0$>"
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        r"\max_{i \in [n]} a_i \cdot c",
+        r"\max_{i \in [n]} a_i \sum_{j=1}^n b_j",
+        r"\sum_{i=1}^n a_i \wedge 1",
+        r"\sum_{n=1}^2 1 \wedge a_n",
+        r"\max_{n \in [2]} a_n \wedge b_n",
+        r"\mathbb{E}_{x \sim \mathrm{Ber}(1/2)} x \vee c",
+    ],
+)
+def test_what_follows_an_operator_may_lie_outside_it(read, side):
+    (error,) = read(lemma(rf"{SEQUENCES} \[ {side} = 0 \]")).errors
+    assert error.message.endswith("is ambiguous")
+
+
+@pytest.mark.parametrize(
+    "rest", ["c", r"\cdot b_i", r"\cdot 2 L \log n", r"\cdot (1 + c^2)", r"\sum_{j=1}^n |b_j|", r"\vee c"]
+)
+def test_what_follows_a_maximum_is_read_where_its_reach_is_clear_or_idle(read, rest):
+    assert not read(lemma(rf"{SEQUENCES} \[ \max_{{i \in [n]}} a_i {rest} = 0 \]")).errors

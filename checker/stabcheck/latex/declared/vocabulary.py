@@ -57,6 +57,7 @@ class Declared(Vocabulary):
         self._ranges = {
             name.text: each.domain for each in givens if each.relation == "in" for name in each.names
         }
+        self._assumed = [each.proposition for each in clauses if isinstance(each, tree.Assume)]
         self._given_ranges = frozenset(self._ranges)
         self._random = {name.text for each in randoms for name in each.names}
         self._differentiated: dict[str, str] = {}  # the variable of each gradient
@@ -176,6 +177,11 @@ class Declared(Vocabulary):
     def numbers_of(self, expression: Expression) -> str:
         sort = self.sort(expression)
         return sort.kind if sort and sort.is_integer else "Real"
+
+    def is_never_negative(self, expression: Expression) -> bool:
+        return self.numbers_of(expression) == "Nat" or any(
+            written(expression) in map(written, _after_numeral(each)) for each in self._assumed
+        )
 
     def check_guessed_range(self, operator: tree.Binding, binder: tree.Binder) -> None:
         (name,) = binder.names
@@ -369,6 +375,19 @@ class Declared(Vocabulary):
             self._notation_work = 0
             raise unread(f"notation that unfolds to more than {limits.NOTATION_PARTS:,} parts", span)
         return instance
+
+
+def _after_numeral(formula: Expression) -> Sequence[Expression]:
+    """The terms that a formula such as `0 < a <= b` or `c >= 1` puts above a numeral."""
+    formula = tree.unbracketed(formula)
+    if isinstance(formula, tree.Connective) and formula.kind == "and":
+        return [term for each in formula.operands for term in _after_numeral(each)]
+    for relations, step in (({"<", "<=", "="}, 1), ({">", ">=", "="}, -1)):
+        if isinstance(formula, tree.Comparison) and set(formula.relations) <= relations:
+            least, *others = formula.operands[::step]
+            if isinstance(least, tree.Number):
+                return others
+    return []
 
 
 def _moved(node: Any, span: Span) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from stabcheck.errors import Span
@@ -46,6 +47,8 @@ def series(reader: Reader, found: Series) -> Expression:
         whole = ranging(reader, kind, split(operator.below, "comma"), operator.above, operator.span, body)
         if kind == "prod" and found.body.runs and not lone_atom(found.body):
             _refuse_unrelated_last_factor(whole, found.body)
+        if kind in words.EXTREMES and found.body.runs:
+            _refuse_signed_last_factor(reader, whole, found.body)
         return whole._replace(span=span)
     if (
         any(each.text == "E" and each.font == operator.font for each in [*atoms_of(found.body)][1:])
@@ -65,6 +68,35 @@ def _refuse_unrelated_last_factor(product: tree.Binding, body: Term) -> None:
         names |= {name_of(each) for each in everything([last]) if each.is_name}
     if names.isdisjoint(name.text for each in product.binders for name in each.names):
         raise ambiguous("how far this product reaches", product.span)
+
+
+def _refuse_signed_last_factor(reader: Reader, extreme: tree.Binding, body: Term) -> None:
+    """In `max_i a_i · c` and `max_i a_i ∑_j b_j` the last factor may stand outside, which matters below 0."""
+    is_set_apart = has(body.operators[-1:], "times") or (body.series and not body.operators)
+    if not (is_set_apart and isinstance(extreme.body, tree.Product)):
+        return
+    own = {name.text for each in extreme.binders for name in each.names}
+    last = [*takewhile(lambda each: own.isdisjoint(build.free_names(each)), reversed(extreme.body.factors))]
+    if not all(_is_never_negative(reader, each) for each in last):
+        raise ambiguous(f"how far this `{extreme.kind}` reaches", extreme.span)
+
+
+def _is_never_negative(reader: Reader, node: Expression) -> bool:
+    """By its form, and what is declared of its symbols."""
+    node = tree.unbracketed(node)
+    if isinstance(node, tree.Number | tree.Norm) or build.is_call(node, "sqrt", "exp", "ind"):
+        return True
+    if build.is_call(node, "log"):
+        return reader.vocabulary.numbers_of(node.arguments[0]) == "Nat"
+    if isinstance(node, tree.Power):
+        is_even = isinstance(node.exponent, tree.Number) and node.exponent.value % 2 == 0
+        return is_even or _is_never_negative(reader, node.base)
+    if isinstance(node, tree.Binding | tree.Random):
+        return node.kind in ("Pr", "Var", "count") or _is_never_negative(reader, node.body)
+    if isinstance(node, tree.Product) or (isinstance(node, tree.Sum) and "-" not in node.signs):
+        parts = node.factors if isinstance(node, tree.Product) else node.terms
+        return all(_is_never_negative(reader, each) for each in parts)
+    return reader.vocabulary.is_never_negative(node)
 
 
 def _is_infinite(operator: Atom) -> bool:

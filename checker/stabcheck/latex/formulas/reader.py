@@ -129,6 +129,11 @@ class Reader:
             return build.connective("and" if first.text == "and" else "or", operands)
         if any(isinstance(each, Total) for each in found.operands):
             raise ambiguous("a sum beside `∧` or `∨`", first.span)
+        for position, each in enumerate(found.operands[:-1]):
+            if isinstance(each, Term) and each.series:
+                self._refuse_unclear_reach(each.series, operands[position], operands[position + 1 :])
+                if not _is_closed(each.series) and each.series.operator.text not in words.EXTREMES:
+                    raise ambiguous("whether `∧` or `∨` lies under the operator before it", first.span)
         return build.call("min" if first.text == "and" else "max", operands, span)
 
     def _total(self, found: Total) -> Expression:
@@ -146,10 +151,7 @@ class Reader:
 
     def _refuse_unclear_reach(self, series: Series, term: Expression, later: Sequence[Expression]) -> None:
         """In `sup_h R(h) - Q(h)` the second term may lie under the operator."""
-        while series.body.series:
-            series = series.body.series
-        body = lone_atom(series.body)
-        is_closed = body is not None and is_bracket(body) and body.is_bare
+        is_closed = _is_closed(series)
         for variable in binders.reaching_right(term):
             for each in () if self.vocabulary.may_follow(variable, is_closed) else later:
                 if variable.text in build.free_names(each):
@@ -338,6 +340,14 @@ def spelt_relation(relation: Atom) -> str:
     if relation.text not in COMPARISONS:
         raise unread(f"the relation `{relation.text}`", relation.span)
     return relation.text
+
+
+def _is_closed(series: Series) -> bool:
+    """Is the body of the innermost operator in brackets?"""
+    while series.body.series:
+        series = series.body.series
+    body = lone_atom(series.body)
+    return body is not None and is_bracket(body) and body.is_bare
 
 
 def _spelt_operator(operator: Atom | None) -> str:

@@ -100,6 +100,10 @@ class Vocabulary(ABC):
         """`Nat`, `Int` or `Real`: the narrowest that is known to hold it. Use alone takes it to be whole."""
         return "Nat"
 
+    def is_never_negative(self, expression: Expression) -> bool:
+        """Use alone takes a plain symbol for a parameter, which is positive."""
+        return isinstance(expression, tree.Name)
+
     def check_guessed_range(self, operator: tree.Binding, binder: tree.Binder) -> None:  # noqa: B027
         """Refuse a variable that was taken to run over integers, if it may as well be real."""
 
