@@ -156,3 +156,8 @@ def test_what_follows_an_operator_may_lie_outside_it(read, side):
 )
 def test_what_follows_a_maximum_is_read_where_its_reach_is_clear_or_idle(read, rest):
     assert not read(lemma(rf"{SEQUENCES} \[ \max_{{i \in [n]}} a_i {rest} = 0 \]")).errors
+
+
+@pytest.mark.parametrize("link", ["x y = x . y", r"2.x \le x", r"|x|.(y + 1) = y"])
+def test_a_full_stop_between_factors_ends_no_formula(readings, link):
+    assert readings(rf"\[ {link} \]") == ["unread: a full stop between two terms is not read"]

@@ -328,6 +328,19 @@ def _lists_more(piece: _Piece, later: Sequence[_Piece]) -> bool:
     return is_another and not is_last and has([later[0].separator or following[0]], "comma", "gap", "cell")
 
 
+def _are_factors(before: _Marked, after: _Marked) -> bool:
+    """Some authors write a product as `a.b`."""
+    if not (before and after):
+        return False
+    left, right = before[0][0], after[0][0]
+    is_joined = right.space < 2 and "text" not in (left.font, right.font)
+    return (
+        is_joined
+        and has([left], *OPERANDS, "close", "bar")
+        and has([right], *OPERANDS, "open", "bar", "series")
+    )
+
+
 def _pieces(row: _Marked, has_three_columns: bool) -> Iterator[_Piece]:
     piece: _Marked = []
     cells, cells_before, is_quantified = 0, 0, False
@@ -338,9 +351,11 @@ def _pieces(row: _Marked, has_three_columns: bool) -> Iterator[_Piece]:
         follows_cell = bool(cells_before and piece) and piece[0][0].kind in _OPERATORS
         return _Piece(piece, column, holds_cell or follows_cell, separator)
 
-    for atom, is_outside in row:
+    for position, (atom, is_outside) in enumerate(row):
         if atom.kind in ("label", "reference"):
             continue
+        if atom.is_a("stop", ".") and not is_quantified and _are_factors(piece[-1:], row[position + 1 :][:1]):
+            atom = replace(atom, kind="unknown", text="a full stop between two terms")
         if not is_outside:
             piece.append((atom, False))
             continue
