@@ -161,3 +161,41 @@ def test_what_follows_a_maximum_is_read_where_its_reach_is_clear_or_idle(read, r
 @pytest.mark.parametrize("link", ["x y = x . y", r"2.x \le x", r"|x|.(y + 1) = y"])
 def test_a_full_stop_between_factors_ends_no_formula(readings, link):
     assert readings(rf"\[ {link} \]") == ["unread: a full stop between two terms is not read"]
+
+
+SQUARE = r"\[ f(x) := x^2 \]"
+FUNCTION = "<given f: Real → Real, x, y: Real>"
+
+
+@pytest.mark.parametrize(
+    "rest", [r"\[ f(1) = 1 \]", r"\[ \sum_{x=1}^2 f(x) = 5 \]", r"<assume f(y) = 0> \[ y = 0 \]"]
+)
+def test_a_value_at_a_given_may_be_meant_for_all_arguments(read, check, rest):
+    (error,) = read(lemma(f"{SQUARE} {rest}", FUNCTION)).errors
+    assert "or for every `x`" in error.message
+    assert check(lemma(f"<assume forall x: Real> {SQUARE} {rest}", FUNCTION))[1] == {"one": "proved"}
+    assert not read(lemma(f"<assume> {SQUARE} {rest}", FUNCTION)).errors
+
+
+@pytest.mark.parametrize("statement", [rf"{SQUARE} \[ f(x) \ge 0 \]", r"\[ f(x) := 0 \] \[ f(x) f(y) = 0 \]"])
+def test_a_value_at_a_given_is_assumed_there(check, statement):
+    assert check(lemma(statement, FUNCTION))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_read"),
+    [
+        (r"\[ a_t := 1 \] \[ \sum_{t=1}^2 a_t = 2 \]", False),
+        (r"\[ a_{t+1} := 2 a_t \] \[ a_t = 2^t a_0 \]", False),
+        (r"<assume a(0) = 1> \[ a_{t+1} := 2 a_t \] \[ |a_{t+1}| \ge |a_t| \]", True),
+    ],
+)
+def test_a_sequence_at_a_given_index_serves_for_one_step(read, statement, is_read):
+    assert bool(read(lemma(statement, "<given a: Nat → Real, t: Nat>")).errors) != is_read
+
+
+def test_a_value_that_starts_a_chain_is_not_claimed(read, check):
+    chain = r"\[ y := x^2 \ge 0 \]"
+    (error,) = read(lemma(chain, FUNCTION)).errors
+    assert "assumed or claimed" in error.message
+    assert check(lemma(f"<assume $y = x^2$> {chain}", FUNCTION))[1] == {"one": "proved"}

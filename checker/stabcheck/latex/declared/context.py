@@ -19,6 +19,7 @@ from stabcheck.latex.declared.annotations import Note
 from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
 from stabcheck.latex.declared.parameters import typed
+from stabcheck.latex.declared.reach import Pointwise
 from stabcheck.latex.declared.vocabulary import Declared, Forms, Ranges
 from stabcheck.latex.files import TexSource
 from stabcheck.latex.formulas.atoms import Row, everything
@@ -45,6 +46,7 @@ class Context:
     forms: Forms = field(default_factory=dict)  # likewise
     labels: Mapping[str, str | None] = field(default_factory=dict)  # → the reason that each is, if it is one
     displayed: Mapping[str | Row, tuple[Row, Row]] = field(default_factory=dict)  # the sides of each `:=`
+    pointwise: tuple[Pointwise, ...] = ()
 
     @property
     def declares(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from stabcheck.errors import InputError
@@ -11,6 +11,7 @@ from stabcheck.latex.declared.context import Context
 from stabcheck.latex.declared.parameters import definition
 from stabcheck.latex.declared.premises import PremiseReader, Premises, premises_for
 from stabcheck.latex.declared.qualifying import is_bare_condition, refuse_bare_ranges, refuse_where
+from stabcheck.latex.declared.reach import Pointwise
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.asides import SAY_IT
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, unread
@@ -182,6 +183,8 @@ class Display:
                 formula = self._read(left, chain, right, k)
                 if relation.text in (":=", "=:"):
                     _refuse_assignment(formula, relation)
+                if is_definition and self._is_stated and not self.is_assumed:
+                    self._give_value(formula, defined, chain, relation)
                 record.continues = (
                     bool(links)
                     and links[-1].record is self._formula.links[-1][0]
@@ -240,6 +243,22 @@ class Display:
                 return
         hint = "use another name, or put `% stab: skip` before a display that only recalls it"
         raise RedefinitionError("this symbol already has another definition", relation.span, hint)
+
+    def _give_value(self, formula: Expression, defined: Row, chain: Chain, relation: Atom) -> None:
+        """`:=` on a given is assumed only where it is a whole formula, and only at the arguments written."""
+        context = self.context
+        head = prepared(defined, context.vocabulary)[0]
+        if context.vocabulary.definition_of(head) or context.assumes(formula):
+            return
+        assert isinstance(formula, tree.Comparison)
+        left, right = formula.operands[:: -1 if relation.text == "=:" else 1]
+        if len(chain.relations) > 1:
+            if build.name_in(left) == context.vocabulary.find(head):
+                hint = "assume it in an annotation before the display, or leave the symbol undeclared"
+                raise ambiguous("whether this value of a given is assumed or claimed", relation.span, hint)
+        elif isinstance(left, tree.Call):
+            bound = {name.text for each in self._binders for name in each.names}
+            self.context = replace(context, pointwise=(*context.pointwise, Pointwise(left, right, bound)))
 
     def _define(self, left: Row, right: Row, record: Link, chain: Chain) -> Expression:
         context = self.context

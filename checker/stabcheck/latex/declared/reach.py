@@ -1,12 +1,17 @@
-"""Refusing a hypothesis that would reach a claim for which it may not be meant."""
+"""Refusing a hypothesis that may be meant to reach more or less than it would."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
+from typing import Any, NamedTuple
 
 from stabcheck.errors import InputError, Span
+from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import ambiguous
 from stabcheck.latex.outline import Part
 from stabcheck.latex.tex.tokens import Branch, is_within
+from stabcheck.latex.writing import names_in, nodes_in, written
+from stabcheck.syntax import tree
 
+_RUNNING = set("ijkst")  # `η_t := 1` is likely for every t, and `a_n := 0` for one n
 _TWO_THEOREMS = "put it before the first claim and any list if it is for all, or else state two theorems"
 
 
@@ -52,3 +57,38 @@ def refuse_other_branches(parts: Iterable[Part], theorem: Branch) -> None:
             message = "whether this is in force depends on a conditional that the text does not decide"
             hint = "move it out of the conditional, or test a flag that `\\newif` declares in the paper"
             raise InputError(message, part.span, hint)
+
+
+class Pointwise(NamedTuple):
+    """`f(x) := x^2` or `a_{t+1} := 2 a_t`, which is assumed only at the given x or t."""
+
+    left: tree.Call
+    right: tree.Expression
+    bound: Set[str]  # the variables for all of which it is assumed
+
+    def refuse_other_arguments(self, claim: tree.Expression, others: Sequence[Any]) -> None:
+        """A theorem that uses the function elsewhere may mean it for all. A recurrence may be one step."""
+        left, function = self.left, build.name_in(self.left)
+        names = build.free_names(left.arguments) & (build.free_names(self.right) | _RUNNING) - self.bound
+        is_plain = any(isinstance(each, tree.Name) and each.text in names for each in left.arguments)
+        own = {written(each) for each in nodes_in((left, self.right)) if build.is_call(each, function)}
+        parts = [claim, *others] if is_plain else [claim]
+        if names and any(_is_used_beyond(each, function, own, names) for each in parts):
+            name = min(names)
+            what = f"whether this defines `{function}` for the given `{name}` or for every `{name}`"
+            hint = f"put `% stab: assume forall {name}: …` before the display, or `% stab: assume` for one"
+            raise ambiguous(what, left.span, hint)
+
+
+def _is_used_beyond(node: Any, function: str, calls: Set[str], parameters: Set[str]) -> bool:
+    parts = nodes_in(node)
+    heads = {id(each.function) for each in parts if build.is_call(each, function) and written(each) in calls}
+    for each in parts:
+        if isinstance(each, tree.Name) and each.text == function and id(each) not in heads:
+            return True
+        if isinstance(each, tree.Binding | tree.Def):
+            binders = each.binders if isinstance(each, tree.Binding) else each.parameters
+            is_rebound = any(name.text in parameters for binder in binders for name in binder.names)
+            if is_rebound and function in names_in(each):
+                return True
+    return False

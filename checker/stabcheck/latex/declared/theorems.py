@@ -145,6 +145,9 @@ class DeclaredTheorem(Declaring):
         self._stated = build.free_names((claim, self.context.clauses))
         self._open(claim)
         self._read_all(self._theorem.proof)
+        assumed = [each for each in self.context.clauses if isinstance(each, tree.Assume | tree.Def)]
+        for each in self.context.pointwise:
+            each.refuse_other_arguments(claim, [*assumed, *self._steps])
         block = self._block(claim)
         clauses = tuple(each for each in self.context.clauses if not any(each is own for own in self._local))
         heading = self.context.heading(self.name, claim)._replace(
@@ -200,7 +203,7 @@ class DeclaredTheorem(Declaring):
             [each for each in self.context.clauses if isinstance(each, tree.Def)],
         )
         self.context = replace(
-            self.context, inclusions=node.inclusions, under=node.under, clauses=node.clauses
+            self.context, inclusions=node.inclusions, under=node.under, clauses=node.clauses, pointwise=()
         )
         for each in definitions:
             self.context = self.context.defining_if_possible(each)
