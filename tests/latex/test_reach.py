@@ -163,3 +163,31 @@ def test_an_operator_of_plain_reach_is_read(read, side):
 def test_a_boxed_display_is_a_claim_too(check):
     statement = r"\begin{empheq}[box=\fbox]{align*} x &> 0 \end{empheq} and \[ x^2 \ge 0 \]"
     assert check(paper(statement))[1] == {"one": "refuted"}
+
+
+NUMCASES = r"\begin{numcases}{|x| =} x & if $x > 0$ \\ 2x & otherwise \end{numcases}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        paper(f"{POSITIVE} {NUMCASES}"),
+        paper(rf"\begin{{small}} \begin{{mathpar}} x \ge 1 \end{{mathpar}} \end{{small}} {POSITIVE}"),
+        paper(POSITIVE, before=rf"<assume> {NUMCASES} \[ x > 1 \]"),
+    ],
+)
+def test_an_unknown_display_is_not_left_out_of_a_statement(read, text):
+    (error,) = read(text).errors
+    assert "which holds a relation" in error.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        paper(f"<skip> {NUMCASES} {POSITIVE}"),
+        paper(POSITIVE, proof=NUMCASES, before=NUMCASES),
+        paper(rf"\begin{{mdframed}}[innertopmargin=0pt] As $y = y$, {POSITIVE} \end{{mdframed}}"),
+    ],
+)
+def test_other_unknown_environments_are_passed_over(check, text):
+    assert check(text)[1] == {"one": "refuted"}

@@ -98,7 +98,7 @@ def outline(events: Sequence[Event]) -> Outline:
     inside: list[Part] | None = None
     parts = _parts(events, found.formulas)
     for position, part in enumerate(parts):
-        if not isinstance(part, Mark) or part.kind in ("section", "reference", "label", "item"):
+        if not isinstance(part, Mark) or part.kind in ("section", "reference", "label", "item", "unread"):
             if inside is None:
                 found.parts.append(part)
             else:

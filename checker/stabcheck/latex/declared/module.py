@@ -14,6 +14,7 @@ from stabcheck.latex.declared.displays import RedefinitionError
 from stabcheck.latex.declared.reach import refuse_other_branches
 from stabcheck.latex.declared.theorems import DeclaredTheorem, Declaring
 from stabcheck.latex.outline import Formula, Part, Theorem
+from stabcheck.latex.tex.document import Mark
 from stabcheck.syntax import tree
 
 
@@ -44,6 +45,8 @@ class Declarations(Declaring):
                     self._comment(part)
                 elif isinstance(part, Formula) and part.is_display:
                     self._display(part)
+                elif isinstance(part, Mark) and part.kind == "unread":
+                    self.pass_over(part, is_stated=False)
             except InputError as error:
                 self._fail(part, error)
             if not isinstance(part, Theorem) and part.branch and self.context is not before:

@@ -13,7 +13,7 @@ from stabcheck.latex.declared.fixed import for_all_fixed
 from stabcheck.latex.declared.reach import Reach, refuse_other_branches
 from stabcheck.latex.declared.steps import steps_of
 from stabcheck.latex.formulas import build
-from stabcheck.latex.formulas.atoms import ambiguous
+from stabcheck.latex.formulas.atoms import ambiguous, unread
 from stabcheck.latex.outline import Formula, Part, Theorem
 from stabcheck.latex.tex.document import Mark
 from stabcheck.latex.writing import names_in, rebuilt
@@ -62,6 +62,12 @@ class Declaring:
         is_skipped = any(each.role == "skip" for each in self.awaiting)
         self.awaiting = [] if is_skipped else self.awaiting
         return is_skipped
+
+    def pass_over(self, display: Mark, is_stated: bool) -> None:
+        """An unknown environment with a relation. A proof can do without it, unless it was annotated."""
+        if (is_stated or self.awaiting) and not self.skips():
+            hint = "put `% stab: skip` before it, and write what it says in an annotation"
+            raise unread(f"the environment `{display.text}`, which holds a relation,", display.span, hint)
 
     def read(self, formula: Formula) -> Display:
         """Read a display, and take its definitions and its hypotheses."""
@@ -168,6 +174,8 @@ class DeclaredTheorem(Declaring):
                 self._note(read_note(part))
             elif isinstance(part, Mark) and part.kind == "item":
                 self._reach.item()
+            elif isinstance(part, Mark) and part.kind == "unread":
+                self.pass_over(part, is_stated=not self.in_proof)
             elif isinstance(part, Formula) and part.is_display:
                 self.last_display = part.span
                 if self.skips():

@@ -11,7 +11,7 @@ from stabcheck.latex.tex.expansion import Expander
 from stabcheck.latex.tex.stream import Stream
 from stabcheck.latex.tex.tokens import DISPLAYS, Branch, Token, spelt, tokenize
 
-MarkKind = Literal["theorem", "proof", "end", "section", "label", "reference", "proof of", "item"]
+MarkKind = Literal["theorem", "proof", "end", "section", "label", "reference", "proof of", "item", "unread"]
 
 REFERENCES = frozenset(["ref", "eqref", "cref", "Cref", "autoref", "vref", "labelcref"])
 
@@ -29,6 +29,8 @@ _NEW_THEOREM = frozenset(["newtheorem", "spnewtheorem", "newmdtheoremenv", "newt
 _NEW_VERBATIM = frozenset(["excludecomment", "lstnewenvironment", "DefineVerbatimEnvironment"])
 _SECTIONS = frozenset(["part", "chapter", "section", "subsection"])
 _FLOATS = frozenset(["figure", "table", "tabular", "tikzpicture", "wrapfigure", "sidewaysfigure"])
+_LISTS = re.compile(r"item|enum|description|list")
+_RELATION = re.compile(r"[=<>≤≥≠]|[lg]eq?|[lg]eqslant|neq?|lesssim|gtrsim|coloneqq|triangleq|in|subseteq|sim")
 _MATH_IN_COMMENT = re.compile(r"\$[^$]+\$")
 _PROSE_KEPT = 200  # characters before a formula
 
@@ -93,8 +95,12 @@ class Scanner:
         self._paragraph = self._sentence = 0
         self._floats = 0  # an inline formula in a figure or a table says nothing of the text around it
         self._open: list[str] = []  # the theorem or the proof, and those inside it
+        self._other: Token | None = None  # opens the unknown environment in hand, which may be a display
+        self._options = 0  # the square brackets that are open in it
         documents = 0
         while token := stream.take():
+            if self._other:
+                self._watch(self._other, token)
             if token.kind == "char":
                 self._prose.append(token)
                 self._sentence += token.text == "."
@@ -107,6 +113,16 @@ class Scanner:
             else:
                 self._token(token)
         return self._events
+
+    def _watch(self, opening: Token, token: Token) -> None:
+        """An environment whose own text holds a relation, outside all options, is a display."""
+        self._options += token.is_char("[") - token.is_char("]")
+        is_text = token.kind == "command" or (token.kind == "char" and self._options <= 0)
+        if token[:2] == ("end", opening.text) or (token.kind == "begin" and self._is_theorem(token.text)):
+            self._other = None
+        elif is_text and _RELATION.fullmatch(token.text):
+            self._mark("unread", opening)
+            self._other = None
 
     def _token(self, token: Token) -> None:
         stream, name = self._stream, token.text
@@ -189,7 +205,7 @@ class Scanner:
             stream.optional()
             self._math(token, token.like("end", name), spelt(stream.argument()).partition("=")[0].rstrip("*"))
         elif name.rstrip("*") in _FLOATS:
-            self._floats += 1
+            self._floats, self._other = self._floats + 1, None
         elif name in self._hidden:
             while (following := stream.take()) and following[:2] != ("end", name):
                 pass
@@ -206,6 +222,8 @@ class Scanner:
                 while word := title.take():
                     for label in labels_of(title) if word.text in REFERENCES else ():
                         self._mark("proof of", word, label)
+        elif not (self._floats or _LISTS.search(name) or _SCENERY.match(name)):
+            self._other, self._options = token, 0
 
     def _is_theorem(self, environment: str) -> bool:
         name = environment.rstrip("*").lower()
