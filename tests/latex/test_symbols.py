@@ -199,3 +199,16 @@ def test_a_value_that_starts_a_chain_is_not_claimed(read, check):
     (error,) = read(lemma(chain, FUNCTION)).errors
     assert "assumed or claimed" in error.message
     assert check(lemma(f"<assume $y = x^2$> {chain}", FUNCTION))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize("letter", [r"\mathcal{L}", r"\mathsf{L}", r"\mathfrak{L}"])
+def test_a_letter_in_two_fonts_is_not_one_symbol(read, check, letter):
+    givens, link = "<given L, M: Real>", rf"\[ {letter} + 1 = 1 + L \]"
+    assert "which is written both" in read(lemma(link, givens)).errors[0].message
+    assert check(lemma(link, f"{givens} <notation ${letter}$ means M>"))[1] == {"one": "refuted"}
+    assert check(link)[0][0].verdict != "proved"
+
+
+def test_an_annotation_may_leave_out_a_font(check):
+    statement = r"<given L, w: Real> <assume $L > 0$> \[ \mathcal{L} + \mathbf{w} > w \]"
+    assert check(lemma(statement))[1] == {"one": "proved"}

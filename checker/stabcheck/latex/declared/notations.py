@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stabcheck.errors import Span
 from stabcheck.latex.formulas.atoms import OPERANDS, Atom, Row, extent, has
 from stabcheck.latex.formulas.names import name_of
+from stabcheck.latex.formulas.symbols import TELLING_FONTS
 from stabcheck.syntax import tree
 
 _Match = dict[str, Row]
@@ -79,12 +80,9 @@ def _atom_matches(pattern: Atom, atom: Atom, notation: Notation, match: _Match) 
         is_bound = atom.kind in OPERANDS and _binds(name, [base], match)
         return is_bound and all(_row_matches(*pair, notation, match) for pair in scripts)
     fonts = {pattern.font, atom.font}
+    telling = {"script", "blackboard", *(TELLING_FONTS if atom.kind == "letter" else ())}
     is_alike = (pattern.kind, pattern.text, pattern.marks) == (atom.kind, atom.text, atom.marks)
-    if (
-        not is_alike
-        or len(pattern.parts) != len(atom.parts)
-        or (len(fonts) > 1 and fonts & {"script", "blackboard"})
-    ):
+    if not is_alike or len(pattern.parts) != len(atom.parts) or (len(fonts) > 1 and fonts & telling):
         return False
     # The `t` of `E_t` does not stand for a draw or a range.
     if has(atom.below, "relation") != has(pattern.below, "relation"):

@@ -13,6 +13,7 @@ from stabcheck.latex.formulas.indices import INDEX_LETTERS, bracket_after, is_br
 from stabcheck.latex.formulas.names import declared_name
 from stabcheck.latex.formulas.reader import Reader
 from stabcheck.latex.formulas.spelling import prepared
+from stabcheck.latex.formulas.symbols import UPRIGHT_FONTS
 from stabcheck.latex.formulas.vocabulary import ANY_SPACE, ANY_TYPE
 from stabcheck.latex.kinds import Inference, Kind
 from stabcheck.latex.writing import names_in, nodes_in, rebuilt
@@ -110,6 +111,6 @@ def _letters(row: Row) -> list[Atom]:
     inside = row[0].parts[0] if is_bracketed(row) else row
     found = [each for each in inside if each.kind not in ("comma", "mid")]
     are_letters = all(
-        each.kind == "letter" and each.font not in ("upright", "text") and not each.above for each in found
+        each.kind == "letter" and each.font not in UPRIGHT_FONTS and not each.above for each in found
     )
     return found if are_letters else []

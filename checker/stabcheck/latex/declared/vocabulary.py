@@ -19,12 +19,13 @@ from stabcheck.latex.declared.application import USE_NOTATION, applied, takes_ar
 from stabcheck.latex.declared.borrowing import holds_limits
 from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
+from stabcheck.latex.files import ANNOTATION
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
 from stabcheck.latex.formulas.indices import bracket_after, is_barred, is_rank
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
-from stabcheck.latex.formulas.symbols import TWINS
+from stabcheck.latex.formulas.symbols import TELLING_FONTS, TWINS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.writing import nodes_in, rebuilt, written
 from stabcheck.syntax import tree
@@ -322,6 +323,10 @@ class Declared(Vocabulary):
             name = None if label is None else self.find(atom, label)
             is_free = not any(each.text in self._bound for each in everything((*below, *above)))
             if name and (is_free or name in self._bound):
+                if atom.kind == "letter" and not self._is_in_annotation(atom.span):
+                    for font in TELLING_FONTS:
+                        choice = f"with and without its {font} font"
+                        self._keep_form(name, choice, atom.font == font, atom.span)
                 is_raised = bool(above or atom.marks)
                 if is_raised != bool(below):
                     self._keep_form(name, "with a subscript and with a superscript", is_raised, atom.span)
@@ -334,6 +339,11 @@ class Declared(Vocabulary):
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None
+
+    def _is_in_annotation(self, span: Span) -> bool:
+        """There a font may be left out for short."""
+        line = self._context.notes.sources[span.file].lines[span.line - 1]
+        return bool(ANNOTATION.search(line, 0, span.column))
 
     def _keep_form(self, name: str, choice: str, form: bool, span: Span) -> None:
         """Two forms that are read alike may be two things in a paper that has both."""

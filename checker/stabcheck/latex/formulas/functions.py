@@ -9,6 +9,7 @@ from stabcheck.latex.formulas import binders, build, words
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, extent, has, hull, unread
 from stabcheck.latex.formulas.names import label_of
 from stabcheck.latex.formulas.spelling import chance_operator, is_bracket
+from stabcheck.latex.formulas.symbols import UPRIGHT_FONTS
 from stabcheck.latex.formulas.vocabulary import Factor, Vocabulary
 from stabcheck.syntax import tree
 from stabcheck.syntax.tree import Expression
@@ -32,7 +33,7 @@ def standard(reader: Reader, run: Row, divisor: Row) -> Factor | None:
     if not atom.is_name or atom.marks or (vocabulary.owns(atom) and not is_labelled):
         return None
     name, span = atom.text, atom.span
-    if name == "e" and not atom.below and atom.font in ("", "upright", "text"):
+    if name == "e" and not atom.below and atom.font in ("", *UPRIGHT_FONTS):
         exponent = reader.expression(atom.above, span) if atom.above else build.number(1, span)
         return Factor(build.call("exp", [exponent], span), 1)
     if name == "π" and not atom.below and not atom.font:

@@ -120,7 +120,7 @@ class _Layout:
             if style:
                 found = [font for name, font in _FONT_OF_STYLE.items() if name in unicodedata.name(text)]
                 self._add("letter", unicodedata.normalize("NFKC", text), token, font="".join(found[:1]))
-            elif self._font in ("upright", "italic"):
+            elif self._font in ("upright", "sans", "italic"):
                 last = token
                 while (following := stream.peek()) and _continues_word(following):
                     text, last = text + following.text, stream.take() or token
@@ -192,7 +192,7 @@ class _Layout:
         elif name in symbols.FONTS:
             stream.skips("*")
             font = symbols.FONTS[name]
-            is_kept = self._font == "bold" and font in ("upright", "italic")
+            is_kept = self._font == "bold" and font in ("upright", "sans", "italic")
             self._group(self._argument(self._font if is_kept else font), token)
         elif name in symbols.FONT_SWITCHES:
             self._font = symbols.FONT_SWITCHES[name]

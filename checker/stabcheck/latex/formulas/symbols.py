@@ -194,10 +194,13 @@ FONTS = _table("""
     script mathcal mathscr symcal
     blackboard mathbb mathbbm mathds Bbb symbb
     fraktur mathfrak
-    upright mathrm mathsf mathtt mathup operatorname operatornamewithlimits
+    sans mathsf
+    upright mathrm mathtt mathup operatorname operatornamewithlimits
     italic mathit mathnormal
 """)
-FONT_SWITCHES = _table("bold bf bfseries boldmath\nscript cal\nupright rm sf tt sc\nitalic it")
+TELLING_FONTS = ("script", "fraktur", "sans")  # bold and roman are too often forgotten to tell letters apart
+UPRIGHT_FONTS = ("upright", "sans", "text")
+FONT_SWITCHES = _table("bold bf bfseries boldmath\nscript cal\nsans sf\nupright rm tt sc\nitalic it")
 TEXTS = frozenset(
     {"text", "mbox", "hbox", "textnormal", "emph"}
     | {f"text{shape}" for shape in ("rm", "sf", "tt", "bf", "it", "sc", "up", "sl")}

@@ -28,6 +28,7 @@ from stabcheck.latex.formulas.indices import (
 )
 from stabcheck.latex.formulas.names import declared_name, joint_label, name_of, unstyled
 from stabcheck.latex.formulas.reader import Reader
+from stabcheck.latex.formulas.symbols import UPRIGHT_FONTS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.plain.usage import Trait, Usage, is_capital, key_of
 from stabcheck.latex.writing import names_in
@@ -36,6 +37,7 @@ from stabcheck.syntax.tree import Expression
 
 SHAPE = "#"  # after it, a symbol's name says how many subscripts, superscripts and arguments it has
 RAISED = "^"  # tells x^* from x_*, in a paper that has both
+SANS = "|"  # tells `\mathsf{L}` from L
 MIXED_MEASURES = "a mix of expectations or probabilities with different scripts"
 
 _NEAR = 40  # formulas, within which a use is evidence of a symbol's kind
@@ -195,7 +197,7 @@ class Guessed(Vocabulary):
             raise ambiguous(
                 f"whether `{atom.text}` is a letter or an operator", atom.span, "write `\\sum` or `\\prod`"
             )
-        if atom.text == "d" and atom.font in ("upright", "text"):
+        if atom.text == "d" and atom.font in UPRIGHT_FONTS:
             raise unread("a differential", atom.span)
         if atom.text == "Δ" and atom.is_bare and _is_joined(run[1:]) and not self._is("alone", atom):
             raise ambiguous(
@@ -290,6 +292,8 @@ class Guessed(Vocabulary):
         is_raised = bool(atom.marks) or _is_label(atom.above)
         if is_raised and name not in self._bound and self._distance("labelled", name) < inf:
             name += RAISED
+        if atom.kind == "letter" and atom.font == "sans" and name not in self._bound:
+            name += SANS
         if (
             name not in self._bound
             and any(unstyled(each) == unstyled(name) for each in self._bound)
@@ -436,7 +440,7 @@ def _is_label(script: Row) -> bool:
     """Words, upright letters and signs name a symbol, and index nothing."""
 
     def is_part(atom: Atom) -> bool:
-        is_upright = atom.kind == "letter" and atom.font in ("upright", "text") and atom.text != "T"
+        is_upright = atom.kind == "letter" and atom.font in UPRIGHT_FONTS and atom.text != "T"
         return atom.is_bare and (
             atom.kind in ("word", "text", "times", "sign") or is_upright or atom.is_a("mark", "∞", "⋆")
         )
