@@ -191,3 +191,14 @@ def test_an_unknown_display_is_not_left_out_of_a_statement(read, text):
 )
 def test_other_unknown_environments_are_passed_over(check, text):
     assert check(text)[1] == {"one": "refuted"}
+
+
+@pytest.mark.parametrize(
+    ("link", "verdict"),
+    [
+        (r"x^2 \ge 0 \text{ as well as } y \ge x", "refuted"),
+        (r"x^2 \ge x \text{ as soon as } x > 1", "proved"),
+    ],
+)
+def test_not_all_words_that_start_with_as_give_a_reason(check, link, verdict):
+    assert check(paper(rf"\[ {link} \]"))[1] == {"one": verdict}

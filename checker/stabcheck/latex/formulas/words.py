@@ -18,10 +18,14 @@ STANDARD = EXTREMES | FUNCTIONS | LIMITS | {"Pr", "Prob", "Var", "KL", "kl", "TV
 OTHERWISE = frozenset(["otherwise", "else", "o.w", "o/w"])
 JOINTS = {"or": "or", "implies": "=>", "iff": "<=>", "if and only if": "<=>"}
 FOR_ALL = re.compile(r"\W*for( (all|any|every|each))?")
-JOINING = re.compile(r"(and|so|hence|thus|then|where|with|while|but|therefore|i\.e\.|and (so|hence|thus))\W*")
-CONDITIONAL = re.compile(r"\W*(if|when|whenever|provided|assuming|given|unless|as long as|on the event)\b.*")
+JOINING = re.compile(
+    r"(and|so|hence|thus|then|where|with|while|but|therefore|i\.e\.|as well as|and (so|hence|thus))\W*"
+)
+CONDITIONAL = re.compile(
+    r"\W*(if|when|whenever|provided|assuming|given|unless|as (long|soon) as|on the event)\b.*"
+)
 RANGING = re.compile(r"\W*(for|s\.?t\b|such that|subject to|with .*prob|w\.(h\.)?p\b|as\b|in\b|on\b).*")
-IF = re.compile(r"\W*(if|when|whenever|as long as|(provided|assuming|given)( that)?)")
+IF = re.compile(r"\W*(if|when|whenever|as (long|soon) as|(provided|assuming|given)( that)?)")
 SUCH_THAT = re.compile(r"with|where|such that|s\.?t|subject to")
 SURELY = re.compile(r"\W*(with probability|w\.p\.) (1|one)\W*")
 REASON = re.compile(r"(by|since|because|using|from|see|due to|cf|as|in view of)\b.*")
