@@ -202,3 +202,9 @@ def test_other_unknown_environments_are_passed_over(check, text):
 )
 def test_not_all_words_that_start_with_as_give_a_reason(check, link, verdict):
     assert check(paper(rf"\[ {link} \]"))[1] == {"one": verdict}
+
+
+@pytest.mark.parametrize("words", ["under", "under the event", "conditionally on"])
+def test_a_hypothesis_on_an_event_does_not_hold_everywhere(read, words):
+    (error,) = read(paper(rf"<assume> \[ x > 1 \quad \text{{{words} }} E \] {POSITIVE}")).errors
+    assert error.message == f"the text `{words}` is not read"

@@ -24,7 +24,10 @@ JOINING = re.compile(
 CONDITIONAL = re.compile(
     r"\W*(if|when|whenever|provided|assuming|given|unless|as (long|soon) as|on the event)\b.*"
 )
-RANGING = re.compile(r"\W*(for|s\.?t\b|such that|subject to|with .*prob|w\.(h\.)?p\b|as\b|in\b|on\b).*")
+RANGING = re.compile(
+    r"\W*(for|s\.?t\b|such that|subject to|with .*prob|w\.(h\.)?p\b|as\b|in\b|on\b"
+    r"|under($|.* event)|condition(al|ally|ed) on\b).*"
+)
 IF = re.compile(r"\W*(if|when|whenever|as (long|soon) as|(provided|assuming|given)( that)?)")
 SUCH_THAT = re.compile(r"with|where|such that|s\.?t|subject to")
 SURELY = re.compile(r"\W*(with probability|w\.p\.) (1|one)\W*")
@@ -40,7 +43,7 @@ NOT_PLAINLY = re.compile(r"[dDLP?]|(in )?(law|dist(r|ribution)?\.?)")
 _PROSE = frozenset(
     {"and", "or", "if", "for", "with", "where", "when", "whenever", "by", "since", "so", "then", "hence"}
     | {"thus", "otherwise", "else", "as", "because", "using", "therefore", "while", "but", "provided", "s.t"}
-    | {"is", "are", "of", "the", "to", "from", "in", "on", "that", "implies", "iff", "almost", "not"}
+    | {"is", "are", "of", "the", "to", "from", "in", "on", "that", "implies", "iff", "almost", "not", "under"}
 )
 _NAME = re.compile(r"\w+(?:[-. ]\w\w+){0,2}")
 
