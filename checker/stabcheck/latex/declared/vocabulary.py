@@ -19,12 +19,13 @@ from stabcheck.latex.declared.application import USE_NOTATION, applied, takes_ar
 from stabcheck.latex.declared.borrowing import holds_limits
 from stabcheck.latex.declared.filling import filled
 from stabcheck.latex.declared.notations import Notation
+from stabcheck.latex.files import ANNOTATION
 from stabcheck.latex.formulas import build
 from stabcheck.latex.formulas.atoms import Atom, Row, ambiguous, everything, extent, has, split, unread
-from stabcheck.latex.formulas.indices import bracket_after, is_rank
+from stabcheck.latex.formulas.indices import bracket_after, is_barred, is_rank
 from stabcheck.latex.formulas.names import declared_name, joint_label, label_of, name_of, spellings, unstyled
 from stabcheck.latex.formulas.reader import Reader
-from stabcheck.latex.formulas.symbols import TWINS
+from stabcheck.latex.formulas.symbols import TELLING_FONTS, TWINS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.writing import nodes_in, rebuilt, written
 from stabcheck.syntax import tree
@@ -57,6 +58,7 @@ class Declared(Vocabulary):
         self._ranges = {
             name.text: each.domain for each in givens if each.relation == "in" for name in each.names
         }
+        self._assumed = [each.proposition for each in clauses if isinstance(each, tree.Assume)]
         self._given_ranges = frozenset(self._ranges)
         self._random = {name.text for each in randoms for name in each.names}
         self._differentiated: dict[str, str] = {}  # the variable of each gradient
@@ -177,6 +179,11 @@ class Declared(Vocabulary):
         sort = self.sort(expression)
         return sort.kind if sort and sort.is_integer else "Real"
 
+    def is_never_negative(self, expression: Expression) -> bool:
+        return self.numbers_of(expression) == "Nat" or any(
+            written(expression) in map(written, _after_numeral(each)) for each in self._assumed
+        )
+
     def check_guessed_range(self, operator: tree.Binding, binder: tree.Binder) -> None:
         (name,) = binder.names
         own = self.named_sort(name.text)
@@ -204,15 +211,9 @@ class Declared(Vocabulary):
             hint = f"give it both limits, or write `{name.text} \\in [n] \\cap S`"
             raise ambiguous(f"whether `{name.text}` stays in `{written(interval)}`", name.span, hint)
 
-    def check_pairs(self, operator: tree.Binding, condition: Row) -> None:
-        first, relation, second = (each.text for each in condition)
-        is_usual = (relation == "!=" and first < second) or (relation[0] == "<" and first + second == "ij")
-        other = self.find(condition[2]) if condition[2].is_bare else None
-        if is_usual and other not in self._bound and other in build.free_names(operator.body):
-            hint = (
-                f"write `{first} : {first} … {second}` for a fixed `{second}`, or an operator for each letter"
-            )
-            raise ambiguous(f"whether this runs over `{second}` too", extent(condition), hint)
+    def free_name(self, atom: Atom) -> str | None:
+        name = self.find(atom)
+        return None if name in self._bound else name
 
     def is_event(self, expression: Expression) -> bool:
         sort = self.sort(expression)
@@ -322,15 +323,27 @@ class Declared(Vocabulary):
             name = None if label is None else self.find(atom, label)
             is_free = not any(each.text in self._bound for each in everything((*below, *above)))
             if name and (is_free or name in self._bound):
+                if atom.kind == "letter" and not self._is_in_annotation(atom.span):
+                    for font in TELLING_FONTS:
+                        choice = f"with and without its {font} font"
+                        self._keep_form(name, choice, atom.font == font, atom.span)
                 is_raised = bool(above or atom.marks)
                 if is_raised != bool(below):
                     self._keep_form(name, "with a subscript and with a superscript", is_raised, atom.span)
                 if atom.below:
                     choice = "with and without brackets in its subscript"
                     self._keep_form(name, choice, is_rank(atom.below), atom.span)
+                if not below and (is_barred(atom.below) or has(atom.below, "comma")):
+                    choice = "with and without `:` or `|` between its indices"
+                    self._keep_form(name, choice, is_barred(atom.below), atom.span)
                 rest = replace(atom, below=() if below else atom.below, above=() if above else atom.above)
                 return tree.Name(name, atom.span), rest
         return None
+
+    def _is_in_annotation(self, span: Span) -> bool:
+        """There a font may be left out for short."""
+        line = self._context.notes.sources[span.file].lines[span.line - 1]
+        return bool(ANNOTATION.search(line, 0, span.column))
 
     def _keep_form(self, name: str, choice: str, form: bool, span: Span) -> None:
         """Two forms that are read alike may be two things in a paper that has both."""
@@ -372,6 +385,19 @@ class Declared(Vocabulary):
             self._notation_work = 0
             raise unread(f"notation that unfolds to more than {limits.NOTATION_PARTS:,} parts", span)
         return instance
+
+
+def _after_numeral(formula: Expression) -> Sequence[Expression]:
+    """The terms that a formula such as `0 < a <= b` or `c >= 1` puts above a numeral."""
+    formula = tree.unbracketed(formula)
+    if isinstance(formula, tree.Connective) and formula.kind == "and":
+        return [term for each in formula.operands for term in _after_numeral(each)]
+    for relations, step in (({"<", "<=", "="}, 1), ({">", ">=", "="}, -1)):
+        if isinstance(formula, tree.Comparison) and set(formula.relations) <= relations:
+            least, *others = formula.operands[::step]
+            if isinstance(least, tree.Number):
+                return others
+    return []
 
 
 def _moved(node: Any, span: Span) -> Any:

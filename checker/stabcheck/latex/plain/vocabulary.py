@@ -21,12 +21,14 @@ from stabcheck.latex.formulas.indices import (
     bracket_after,
     holds_arguments,
     indices,
+    is_barred,
     is_index,
     is_rank,
     is_transposition,
 )
 from stabcheck.latex.formulas.names import declared_name, joint_label, name_of, unstyled
 from stabcheck.latex.formulas.reader import Reader
+from stabcheck.latex.formulas.symbols import UPRIGHT_FONTS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
 from stabcheck.latex.plain.usage import Trait, Usage, is_capital, key_of
 from stabcheck.latex.writing import names_in
@@ -35,6 +37,7 @@ from stabcheck.syntax.tree import Expression
 
 SHAPE = "#"  # after it, a symbol's name says how many subscripts, superscripts and arguments it has
 RAISED = "^"  # tells x^* from x_*, in a paper that has both
+SANS = "|"  # tells `\mathsf{L}` from L
 MIXED_MEASURES = "a mix of expectations or probabilities with different scripts"
 
 _NEAR = 40  # formulas, within which a use is evidence of a symbol's kind
@@ -95,6 +98,9 @@ class Guessed(Vocabulary):
         if name is None or self._is_matrix(atom):
             raise unread("a matrix" if name else "this variable", atom.span)
         return tree.Name(name, atom.span)
+
+    def free_name(self, atom: Atom) -> str | None:
+        return None if name_of(atom) in self._bound else name_of(atom)
 
     @contextmanager
     def binding(self, binders: Sequence[tree.Binder]) -> Iterator[None]:
@@ -191,7 +197,7 @@ class Guessed(Vocabulary):
             raise ambiguous(
                 f"whether `{atom.text}` is a letter or an operator", atom.span, "write `\\sum` or `\\prod`"
             )
-        if atom.text == "d" and atom.font in ("upright", "text"):
+        if atom.text == "d" and atom.font in UPRIGHT_FONTS:
             raise unread("a differential", atom.span)
         if atom.text == "Δ" and atom.is_bare and _is_joined(run[1:]) and not self._is("alone", atom):
             raise ambiguous(
@@ -286,6 +292,8 @@ class Guessed(Vocabulary):
         is_raised = bool(atom.marks) or _is_label(atom.above)
         if is_raised and name not in self._bound and self._distance("labelled", name) < inf:
             name += RAISED
+        if atom.kind == "letter" and atom.font == "sans" and name not in self._bound:
+            name += SANS
         if (
             name not in self._bound
             and any(unstyled(each) == unstyled(name) for each in self._bound)
@@ -313,6 +321,7 @@ class Guessed(Vocabulary):
         labels = ["ordered"] * is_rank(below)
         found: list[Expression] = []
         for item in split(below, "comma") if below else ():
+            labels += [f"span{len(found) + 1}" if found else "span"] * is_barred(item)
             text = "".join(each.text for each in item)
             is_spelt = all(each.kind == "letter" and each.is_bare for each in item) and text.isascii()
             is_spelt &= not set(text) & set(self._bound) and (
@@ -431,7 +440,7 @@ def _is_label(script: Row) -> bool:
     """Words, upright letters and signs name a symbol, and index nothing."""
 
     def is_part(atom: Atom) -> bool:
-        is_upright = atom.kind == "letter" and atom.font in ("upright", "text") and atom.text != "T"
+        is_upright = atom.kind == "letter" and atom.font in UPRIGHT_FONTS and atom.text != "T"
         return atom.is_bare and (
             atom.kind in ("word", "text", "times", "sign") or is_upright or atom.is_a("mark", "∞", "⋆")
         )
