@@ -13,8 +13,9 @@ from stabcheck.kernel.polynomial import Monomial, expand
 from stabcheck.kernel.rules import Theorem
 from stabcheck.prove.clauses import pattern_variable
 from stabcheck.prove.conditions import has_conditions_on, where_sure
-from stabcheck.prove.derived import after
+from stabcheck.prove.derived import after, closed, detach
 from stabcheck.prove.effort import WIDE
+from stabcheck.prove.library import Library
 from stabcheck.prove.matching import is_pattern
 from stabcheck.prove.normal_binders import rank
 from stabcheck.prove.problem import Problem
@@ -40,6 +41,7 @@ from stabcheck.prove.shapes import (
     without,
 )
 from stabcheck.terms.build import ONE, ZERO, add, integer, mul, neg, real, sub, within
+from stabcheck.terms.draws import Draw
 from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, subterms
 from stabcheck.terms.types import INT, REAL
 
@@ -335,21 +337,29 @@ def _mean_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
 
 
 def _but_for_a_null_set(problem: Problem, rule: Theorem) -> Theorem | None:
-    """The conclusion of a rule about every outcome. Inner means then have to exist only almost surely."""
+    """The conclusion of a rule about every outcome, on weaker conditions."""
     session, context = problem.session, problem.context
-    everywhere, conclusion = rule.conclusion.args
-    name = f"almost_surely_{_SIGNS[problem.goal.op]}"
-    mean = next((each for each in conclusion.args if each.op == "expect" and each.type is REAL), None)
-    if everywhere.op != "forall" or not mean or not session.law.has(name):
+    everywhere = rule.conclusion.args[0]
+    if everywhere.op != "forall":
         return None
     variable = session.fresh(everywhere.args[0].type.parameters[0], context, everywhere)
     possible, goal = apply(everywhere.args[0], variable).args
     pointwise = session.prove(goal, context.assuming(possible), problem.level)
-    if not pointwise or not has_conditions_on(variable, pointwise):
-        return None
-    return where_sure(
-        variable, pointwise, lambda event: session.law(name, mean.args[0], event, mean.args[1]), [possible]
-    )
+    return pointwise and averaged(session.law, Draw(variable, possible.args[0]), pointwise)
+
+
+def averaged(law: Library, draw: Draw, sign: Theorem) -> Theorem:
+    """From 0 <= e, 0 < e or e = 0 on the support, the same of the mean.
+
+    The means inside e then have to exist only almost surely.
+    """
+    variable, source = draw
+    body, kind = sign.conclusion.args[sign.conclusion.op != "eq"], _SIGNS[sign.conclusion.op]
+    function, possible = lam([variable], body), [op("support", source, variable)]
+    name = f"almost_surely_{kind}"
+    if has_conditions_on(variable, sign) and body.type is REAL and law.has(name):
+        return where_sure(variable, sign, lambda sure: law(name, source, sure, function), possible)
+    return detach(law(f"expect_{kind}", source, function), closed(sign, possible, [variable]))
 
 
 def _sum_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:

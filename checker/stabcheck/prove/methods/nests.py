@@ -9,16 +9,17 @@ from functools import reduce
 from itertools import islice, product
 
 from stabcheck.kernel.polynomial import expand
-from stabcheck.kernel.rules import Theorem, discharge, generalise, instantiate
+from stabcheck.kernel.rules import Theorem, generalise, instantiate
 from stabcheck.prove.derived import Change, after, backward, detach, forward, in_parts, symmetric
 from stabcheck.prove.effort import WIDE
+from stabcheck.prove.gather import averaged
 from stabcheck.prove.problem import Problem
 from stabcheck.prove.relevance import available
 from stabcheck.prove.saturate import conclude
 from stabcheck.prove.shapes import atoms, difference, monomials, operators, parts, product_term, without
 from stabcheck.terms.build import ZERO, add, implications, mul
 from stabcheck.terms.draws import Draw, together
-from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms
+from stabcheck.terms.term import Term, apply, num, op, replace_terms
 from stabcheck.terms.types import REAL
 
 _MOST_READINGS = 4
@@ -114,15 +115,12 @@ def _pointwise(problem: Problem, draws: Sequence[Draw], bodies: dict[Term, Term]
         mean = next((atom for atom in bodies if (atom, 1) in monomial), None)
         rest = product_term(without(monomial, mean) if mean else monomial, coefficient)
         terms.append(mul(rest, bodies[mean]) if mean else rest)
-    ranges = [op("support", law, variable) for variable, law in draws]
-    for each in ranges:
-        context = context.assuming(each)
+    for variable, law in draws:
+        context = context.assuming(op("support", law, variable))
     is_equation = problem.goal.op == "eq"
     sides = (add(*terms), ZERO) if is_equation else (ZERO, add(*terms))
     if not (theorem := session.prove(op(problem.goal.op, *sides), context, problem.level)):
         return None
-    for (variable, law), where in zip(reversed(draws), reversed(ranges), strict=True):
-        body = lam([variable], theorem.conclusion.args[not is_equation])
-        rule = session.law("expect_vanishes" if is_equation else "expect_nonnegative", law, body)
-        theorem = detach(rule, generalise(variable, discharge(where, theorem)))
+    for draw in reversed(draws):
+        theorem = averaged(session.law, draw, theorem)
     return conclude(problem, [theorem])
