@@ -104,3 +104,111 @@ def test_brackets_around_a_pair_of_indices_make_no_new_symbol(readings):
 @pytest.mark.parametrize("link", ["x_{(1)} + 1 = 1 + x_1", "x_{(i)} = x_i", "I(X; Y, Z) = I(X, Y; Z)"])
 def test_two_forms_are_two_symbols_with_no_annotation(check, link):
     assert check(rf"\[ {link} \]")[0][0].verdict == "open"
+
+
+@pytest.mark.parametrize("rate", ["o(1)", "O(n)", r"\Theta(n)", "o_p(1)"])
+def test_a_rate_does_not_cancel_itself(check, rate):
+    assert check(rf"\[ x + {rate} - {rate} = x \]")[0][0].verdict == "open"
+    assert check(rf"\[ {rate} + x + {rate} + x = {rate} + {rate} + 2x \]")[0][0].verdict == "proved"
+
+
+@pytest.mark.parametrize("symbol", ["x_{1:t}", "x_{1|t}"])
+def test_a_stretch_of_indices_is_no_pair(read, check, symbol):
+    givens, link = "<given x: (Nat, Nat) → Real, t: Nat>", rf"\[ {symbol} = x_{{1,t}} \]"
+    assert check(link)[0][0].verdict == "open"
+    assert "which is written both" in read(lemma(link, givens)).errors[0].message
+    assert not read(lemma(rf"\[ {symbol} = 0 \]", givens)).errors
+
+
+@pytest.mark.parametrize("side", [r"\sum_{i < j} 1", r"\sum_{i > j} a_i a_j", r"\sum_{i \ne j} a_j"])
+def test_a_sum_that_may_run_over_pairs_is_not_read(read, readings, side):
+    (error,) = read(lemma(rf"<given n: Nat, j in 1..n, a: Nat → Real> \[ {side} = 0 \]")).errors
+    assert "runs over `j` too" in error.message
+    assert readings(rf"\[ {side} = 0 \]") == [f"unread: {error.message}"]
+
+
+@pytest.mark.parametrize("side", [r"\sum_{i \ne j} a_i", r"\sum_j \sum_{i < j} a_j", r"\sum_{i : i < j} a_j"])
+def test_a_sum_beside_a_fixed_index_is_read(readings, side):
+    assert readings(rf"\[ {side} = 0 \]")[0].startswith("sum")
+
+
+SEQUENCES = "<given a, b: Nat → Real, c, L: Real, n: Nat> <assume $L > 0$>"
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        r"\max_{i \in [n]} a_i \cdot c",
+        r"\max_{i \in [n]} a_i \sum_{j=1}^n b_j",
+        r"\sum_{i=1}^n a_i \wedge 1",
+        r"\sum_{n=1}^2 1 \wedge a_n",
+        r"\max_{n \in [2]} a_n \wedge b_n",
+        r"\mathbb{E}_{x \sim \mathrm{Ber}(1/2)} x \vee c",
+    ],
+)
+def test_what_follows_an_operator_may_lie_outside_it(read, side):
+    (error,) = read(lemma(rf"{SEQUENCES} \[ {side} = 0 \]")).errors
+    assert error.message.endswith("is ambiguous")
+
+
+@pytest.mark.parametrize(
+    "rest", ["c", r"\cdot b_i", r"\cdot 2 L \log n", r"\cdot (1 + c^2)", r"\sum_{j=1}^n |b_j|", r"\vee c"]
+)
+def test_what_follows_a_maximum_is_read_where_its_reach_is_clear_or_idle(read, rest):
+    assert not read(lemma(rf"{SEQUENCES} \[ \max_{{i \in [n]}} a_i {rest} = 0 \]")).errors
+
+
+@pytest.mark.parametrize("link", ["x y = x . y", r"2.x \le x", r"|x|.(y + 1) = y"])
+def test_a_full_stop_between_factors_ends_no_formula(readings, link):
+    assert readings(rf"\[ {link} \]") == ["unread: a full stop between two terms is not read"]
+
+
+SQUARE = r"\[ f(x) := x^2 \]"
+FUNCTION = "<given f: Real → Real, x, y: Real>"
+
+
+@pytest.mark.parametrize(
+    "rest", [r"\[ f(1) = 1 \]", r"\[ \sum_{x=1}^2 f(x) = 5 \]", r"<assume f(y) = 0> \[ y = 0 \]"]
+)
+def test_a_value_at_a_given_may_be_meant_for_all_arguments(read, check, rest):
+    (error,) = read(lemma(f"{SQUARE} {rest}", FUNCTION)).errors
+    assert "or for every `x`" in error.message
+    assert check(lemma(f"<assume forall x: Real> {SQUARE} {rest}", FUNCTION))[1] == {"one": "proved"}
+    assert not read(lemma(f"<assume> {SQUARE} {rest}", FUNCTION)).errors
+
+
+@pytest.mark.parametrize("statement", [rf"{SQUARE} \[ f(x) \ge 0 \]", r"\[ f(x) := 0 \] \[ f(x) f(y) = 0 \]"])
+def test_a_value_at_a_given_is_assumed_there(check, statement):
+    assert check(lemma(statement, FUNCTION))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_read"),
+    [
+        (r"\[ a_t := 1 \] \[ \sum_{t=1}^2 a_t = 2 \]", False),
+        (r"\[ a_{t+1} := 2 a_t \] \[ a_t = 2^t a_0 \]", False),
+        (r"<assume a(0) = 1> \[ a_{t+1} := 2 a_t \] \[ |a_{t+1}| \ge |a_t| \]", True),
+    ],
+)
+def test_a_sequence_at_a_given_index_serves_for_one_step(read, statement, is_read):
+    assert bool(read(lemma(statement, "<given a: Nat → Real, t: Nat>")).errors) != is_read
+
+
+def test_a_value_that_starts_a_chain_is_not_claimed(read, check):
+    chain = r"\[ y := x^2 \ge 0 \]"
+    (error,) = read(lemma(chain, FUNCTION)).errors
+    assert "assumed or claimed" in error.message
+    assert check(lemma(f"<assume $y = x^2$> {chain}", FUNCTION))[1] == {"one": "proved"}
+
+
+@pytest.mark.parametrize("letter", [r"\mathcal{L}", r"\mathsf{L}", r"\mathfrak{L}"])
+def test_a_letter_in_two_fonts_is_not_one_symbol(read, check, letter):
+    givens, link = "<given L, M: Real>", rf"\[ {letter} + 1 = 1 + L \]"
+    assert "which is written both" in read(lemma(link, givens)).errors[0].message
+    assert check(lemma(link, f"{givens} <notation ${letter}$ means M>"))[1] == {"one": "refuted"}
+    assert check(link)[0][0].verdict != "proved"
+
+
+def test_an_annotation_may_leave_out_a_font(check):
+    statement = r"<given L, w: Real> <assume $L > 0$> \[ \mathcal{L} + \mathbf{w} > w \]"
+    assert check(lemma(statement))[1] == {"one": "proved"}

@@ -12,8 +12,10 @@ from typing import NamedTuple
 from stabcheck.kernel.polynomial import Monomial, expand
 from stabcheck.kernel.rules import Theorem
 from stabcheck.prove.clauses import pattern_variable
-from stabcheck.prove.derived import after
+from stabcheck.prove.conditions import has_conditions_on, where_sure
+from stabcheck.prove.derived import after, closed, detach
 from stabcheck.prove.effort import WIDE
+from stabcheck.prove.library import Library
 from stabcheck.prove.matching import is_pattern
 from stabcheck.prove.normal_binders import rank
 from stabcheck.prove.problem import Problem
@@ -39,10 +41,12 @@ from stabcheck.prove.shapes import (
     without,
 )
 from stabcheck.terms.build import ONE, ZERO, add, integer, mul, neg, real, sub, within
+from stabcheck.terms.draws import Draw
 from stabcheck.terms.term import Term, apply, lam, num, op, replace_terms, subterms
 from stabcheck.terms.types import INT, REAL
 
 _LATEST_STEPS = 3
+_SIGNS = {"le": "nonnegative", "lt": "positive", "eq": "vanishes"}
 _ENDING = {"le": "at_least", "lt": "above", "eq": "exactly"}
 
 
@@ -99,6 +103,8 @@ def _by_gathering(problem: Problem, rules: Callable[[_Gathered], Iterator[Theore
         tried.add(key)
         for rule in rules(gathered):
             bound = session.met(rule, problem.context, problem.level)
+            if bound and bound.conditions - rule.conditions and gathered.binder.op == "expect":
+                bound = _but_for_a_null_set(problem, rule) or bound
             if theorem := bound and conclude(problem, [bound, *gathered.facts]):
                 return theorem
     return None
@@ -319,7 +325,7 @@ def _mean_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
     binder, variable, body, rest, *_ = gathered
     law, source = problem.session.law, binder.args[0]
     function = lam([variable], add(body, rest) if expand(rest) else body)
-    name = {"le": "nonnegative", "lt": "positive", "eq": "vanishes"}[problem.goal.op]
+    name = _SIGNS[problem.goal.op]
     for formula in dict.fromkeys([*problem.written, *problem.context.statements]):
         # An event that is known to have probability one may be assumed.
         if formula.op == "eq" and formula.args[0].op == "expect" and formula.args[0].args[0] is source:
@@ -328,6 +334,32 @@ def _mean_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
                 certain = event.args[0] if formula.args[1] is ONE else op("not", event.args[0])
                 yield law(f"almost_surely_{name}", source, lam([variable], certain), function)
     yield law(f"expect_{name}", source, function)
+
+
+def _but_for_a_null_set(problem: Problem, rule: Theorem) -> Theorem | None:
+    """The conclusion of a rule about every outcome, on weaker conditions."""
+    session, context = problem.session, problem.context
+    everywhere = rule.conclusion.args[0]
+    if everywhere.op != "forall":
+        return None
+    variable = session.fresh(everywhere.args[0].type.parameters[0], context, everywhere)
+    possible, goal = apply(everywhere.args[0], variable).args
+    pointwise = session.prove(goal, context.assuming(possible), problem.level)
+    return pointwise and averaged(session.law, Draw(variable, possible.args[0]), pointwise)
+
+
+def averaged(law: Library, draw: Draw, sign: Theorem) -> Theorem:
+    """From 0 <= e, 0 < e or e = 0 on the support, the same of the mean.
+
+    The means inside e then have to exist only almost surely.
+    """
+    variable, source = draw
+    body, kind = sign.conclusion.args[sign.conclusion.op != "eq"], _SIGNS[sign.conclusion.op]
+    function, possible = lam([variable], body), [op("support", source, variable)]
+    name = f"almost_surely_{kind}"
+    if has_conditions_on(variable, sign) and body.type is REAL and law.has(name):
+        return where_sure(variable, sign, lambda sure: law(name, source, sure, function), possible)
+    return detach(law(f"expect_{kind}", source, function), closed(sign, possible, [variable]))
 
 
 def _sum_rules(problem: Problem, gathered: _Gathered) -> Iterator[Theorem]:
