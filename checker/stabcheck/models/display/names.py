@@ -10,7 +10,7 @@ from stabcheck.models.search.families import COEFFICIENT
 from stabcheck.models.search.space import SearchSpace
 from stabcheck.terms.draws import OUTCOME
 from stabcheck.terms.term import Term
-from stabcheck.terms.types import Type, substitute_type
+from stabcheck.terms.types import INT, Type, substitute_type
 
 _ALPHABETS = ("abcdefghij", "pqrstuvw")
 _USUAL = {
@@ -72,9 +72,9 @@ class Names:
         return next(name for name in options if name not in used)
 
     def arguments(self, name: str, types: Sequence[Type]) -> list[str]:
-        """As in the first call that the user wrote on bound variables, such as `loss(t, i)`."""
+        """A type does not tell a time from an index, so those are named as in a call such as `loss(t, i)`."""
         givens = {each.name for each in self._statement.givens}
-        for each in self._stated:
+        for each in self._stated if INT in types else ():
             bound = set(chain(*each.bound_names.values())) - givens
             for call in re.findall(rf"(?<![\w∇]){re.escape(name)}\(([^()]*)\)", each.text):
                 written = [argument.strip() for argument in call.split(",")]
