@@ -150,11 +150,7 @@ def op(name: str, *args: Term) -> Term:
 
 def _with_args(term: Term, args: tuple[Term, ...]) -> Term:
     """The same operator, at arguments of the same types."""
-    name = term.op
-    table = _compounds[term.type if name == "lam" else name]
-    if known := table.get(args):
-        return known
-    return op(name, *args) if name in _REWRITTEN else table.setdefault(args, _compound(name, args, term.type))
+    return op(term.op, *args) if term.op in _REWRITTEN else _share(term.op, args, term.type)
 
 
 def apply(function: Term, *args: Term) -> Term:
