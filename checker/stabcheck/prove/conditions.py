@@ -36,6 +36,12 @@ def has_conditions_on(variable: Term, theorem: Theorem) -> bool:
     return any(variable in each.free for each in theorem.conditions)
 
 
+def everywhere(variable: Term, pointwise: Theorem, premises: Sequence[Term]) -> Theorem:
+    """For each value that meets the premises. A condition that does not mention it gains no premise."""
+    fixed = [each for each in pointwise.conditions if variable not in each.free]
+    return cut(closed(cut(pointwise, *map(assume, fixed)), premises, [variable]), *map(defer, fixed))
+
+
 def where_sure(
     variable: Term, pointwise: Theorem, rule: Callable[[Term], Theorem], premises: Sequence[Term] = ()
 ) -> Theorem:
@@ -46,12 +52,9 @@ def where_sure(
     """
     varying = sorted((each for each in pointwise.conditions if variable in each.free), key=lambda x: x.digest)
     event = nested(varying)
-    # As hypotheses for a moment, the other conditions gain no premise.
-    fixed = pointwise.conditions.difference(varying)
-    pointwise = cut(pointwise, *map(assume, fixed), *taken_apart(assume(event), varying))
+    in_the_event = cut(pointwise, *taken_apart(assume(event), varying))
     law = rule(lam([variable], event))
-    whole = detach(law, defer(law.conclusion.args[0]), closed(pointwise, [*premises, event], [variable]))
-    return cut(whole, *map(defer, fixed))
+    return detach(law, defer(law.conclusion.args[0]), everywhere(variable, in_the_event, [*premises, event]))
 
 
 def nested(conditions: Sequence[Term]) -> Term:

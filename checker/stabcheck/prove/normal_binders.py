@@ -13,20 +13,16 @@ from stabcheck.kernel.rules import (
     Theorem,
     abstraction,
     algebra,
-    assume,
     congruence,
-    cut,
-    defer,
     instantiate,
     modus_ponens,
 )
-from stabcheck.prove.conditions import after_premise, where_sure
+from stabcheck.prove.conditions import after_premise, everywhere, has_conditions_on, where_sure
 from stabcheck.prove.derived import (
     Change,
     after,
     bound_variables,
     chain,
-    closed,
     flipped,
     in_branches,
     in_parts,
@@ -107,9 +103,8 @@ class BinderForms:
 
     def _under(self, binder: Term, variable: Term, pointwise: Theorem) -> Theorem:
         """As `under`, but the equation's conditions are asked for only in a sum's range, or almost surely."""
-        varying = [each for each in pointwise.conditions if variable in each.free]
         name = "expect_almost_equal" if binder.op == "expect" else f"{binder.op}_congruent"
-        if not varying or not self.law.has(name):
+        if not has_conditions_on(variable, pointwise) or not self.law.has(name):
             return under(binder, variable, pointwise)
         *domain, before = binder.args
         changed = lam([variable], right_of(pointwise))
@@ -117,10 +112,8 @@ class BinderForms:
             return where_sure(
                 variable, pointwise, lambda sure: self.law(name, *domain, sure, before, changed)
             )
-        # As hypotheses for a moment, the other conditions gain no premise.
-        fixed = pointwise.conditions.difference(varying)
-        everywhere = closed(cut(pointwise, *map(assume, fixed)), [within(variable, *domain)], [variable])
-        return cut(modus_ponens(self.law(name, *domain, before, changed), everywhere), *map(defer, fixed))
+        in_range = everywhere(variable, pointwise, [within(variable, *domain)])
+        return modus_ponens(self.law(name, *domain, before, changed), in_range)
 
     def _pushed_in(self, term: Term) -> Change:
         """With two inner products in a summand, neither vector has the better claim to stand outside."""
