@@ -30,6 +30,7 @@ from stabcheck.latex.formulas.names import declared_name, joint_label, name_of, 
 from stabcheck.latex.formulas.reader import Reader
 from stabcheck.latex.formulas.symbols import UPRIGHT_FONTS
 from stabcheck.latex.formulas.vocabulary import ANY_TYPE, Factor, Vocabulary
+from stabcheck.latex.plain.labels import conditioning, grouping, is_label, matrix_power
 from stabcheck.latex.plain.usage import Trait, Usage, is_capital, key_of
 from stabcheck.latex.writing import names_in
 from stabcheck.syntax import tree
@@ -211,7 +212,7 @@ class Guessed(Vocabulary):
         bracket = bracket_after(run) if self._is_called(atom, run) else None
         above: Row = atom.above
         upper: list[Expression] = []
-        if _is_label(above):
+        if is_label(above):
             labels, above = [*labels, joint_label((), above) or ""], ()
         elif self._is_index_above(atom, is_called=bool(bracket)):
             upper, above = indices(reader, above, may_split=False), ()
@@ -222,7 +223,7 @@ class Guessed(Vocabulary):
             # `p(X = 1)` depends on more than whether X is 1.
             raise unread("an unknown function of an event", extent(run[:2]))
         if bracket and name_of(atom) not in self._bound:
-            labels += [*_grouping(bracket.parts[0]), *_conditioning(bracket.parts[0])]
+            labels += [*grouping(bracket.parts[0]), *conditioning(bracket.parts[0])]
         value = self._value(atom, labels, (lower, upper, listed), extent(run[: 1 + bool(bracket)]))
         if bracket is None:
             return Factor(value, 1, above)
@@ -246,7 +247,7 @@ class Guessed(Vocabulary):
         atom = run[0]
         self.guesses.is_loose = True
         labels, lower = self._subscripts(reader, atom.below)
-        power = [] if is_index(atom.above) else _matrix_power(atom.above)
+        power = [] if is_index(atom.above) else matrix_power(atom.above)
         if power is None:
             raise unread("this power of a matrix", atom.span)
         upper = indices(reader, atom.above) if is_index(atom.above) else []
@@ -289,7 +290,7 @@ class Guessed(Vocabulary):
 
     def _name(self, atom: Atom, label: str, counts: Sequence[int]) -> str:
         name = name_of(atom, label)
-        is_raised = bool(atom.marks) or _is_label(atom.above)
+        is_raised = bool(atom.marks) or is_label(atom.above)
         if is_raised and name not in self._bound and self._distance("labelled", name) < inf:
             name += RAISED
         if atom.kind == "letter" and atom.font == "sans" and name not in self._bound:
@@ -327,7 +328,7 @@ class Guessed(Vocabulary):
             is_spelt &= not set(text) & set(self._bound) and (
                 text in words.STANDARD or self._is_abbreviation(text)
             )
-            if (is_spelt or _is_label(item)) and (label := joint_label(item, ())):
+            if (is_spelt or is_label(item)) and (label := joint_label(item, ())):
                 labels.append(label)
             elif item:
                 found += indices(reader, item)
@@ -410,42 +411,6 @@ def _is_bold(atom: Atom) -> bool:
 def _is_joined(rest: Row) -> bool:
     """Does a symbol follow, with no printed space before it?"""
     return bool(rest) and rest[0].is_name and rest[0].text not in words.STANDARD and rest[0].space < 2
-
-
-def _grouping(arguments: Row) -> list[str]:
-    """A part of the name, since I(x; y, z) and I(x, y; z) are different functions."""
-    marks = [each.text for each in arguments if each.kind == "comma"]
-    return [f"split{k + 1}" for k, each in enumerate(marks) if each == ";" and "," in marks]
-
-
-def _conditioning(arguments: Row) -> list[str]:
-    """A part of the name, since p(x, y), p(x | y, z) and p(x, y | z) are different functions."""
-    bar = next((k for k, each in enumerate(arguments) if each.is_a("mid", "|")), None)
-    if bar is None:
-        return []
-    count = len(split(arguments[:bar], "comma"))
-    return ["given" if count == 1 else f"{count}_given"]
-
-
-def _matrix_power(above: Row) -> list[str] | None:
-    """As a part of the matrix's name, unless it holds a variable."""
-    if is_transposition(above) or [each.text for each in above] == ["T"]:
-        return ["T"]
-    spelling = {"-": "inv", "+": "plus", "/": "over", "†": "plus", "⊤": "T"}
-    parts = [each.text if each.kind == "number" else spelling.get(each.text, "") for each in above]
-    return None if not all(part.isalnum() for part in parts) else ["".join(parts)] * bool(parts)
-
-
-def _is_label(script: Row) -> bool:
-    """Words, upright letters and signs name a symbol, and index nothing."""
-
-    def is_part(atom: Atom) -> bool:
-        is_upright = atom.kind == "letter" and atom.font in UPRIGHT_FONTS and atom.text != "T"
-        return atom.is_bare and (
-            atom.kind in ("word", "text", "times", "sign") or is_upright or atom.is_a("mark", "∞", "⋆")
-        )
-
-    return bool(script) and all(map(is_part, script)) and joint_label(script, ()) is not None
 
 
 def _refuse_all_but_inverse(above: Row) -> Row:
